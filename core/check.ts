@@ -1,0 +1,57 @@
+import type { Static, TSchema } from '@sinclair/typebox';
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import formats from 'ajv-formats';
+import { limits } from './limits.ts';
+import { Problem } from './problem.ts';
+
+const exact = new Ajv({ useDefaults: true, allowUnionTypes: true });
+const coercing = new Ajv({ useDefaults: true, allowUnionTypes: true, coerceTypes: true });
+for (const ajv of [exact, coercing]) formats.default(ajv, ['date-time']);
+
+/** Returns a value that fits its schema, with defaults filled in, or throws an `invalid` problem. */
+export type Check<Schema extends TSchema> = (value: unknown) => Static<Schema>;
+
+/** Makes the check for a schema. With `fromText`, numbers and booleans may be text, as they are in a URL. */
+export function checker<Schema extends TSchema>(schema: Schema, { fromText = false } = {}): Check<Schema> {
+  let validate: ValidateFunction | undefined;
+  return (value) => {
+    validate ??= (fromText ? coercing : exact).compile(schema);
+    const fits: boolean = validate(value);
+    if (!fits) throw new Problem('invalid', describe(validate.errors?.[0] as ErrorObject));
+    checkStorable(value, 'the input', 0);
+    return value;
+  };
+}
+
+/** Refuses a JSON value that takes more than `maxBytes` when written out. */
+export function checkJsonSize(value: unknown, name: string, maxBytes: number): void {
+  if (Buffer.byteLength(JSON.stringify(value)) > maxBytes) {
+    throw new Problem('invalid', `${name} is larger than ${maxBytes} bytes.`);
+  }
+}
+
+function describe({ instancePath, keyword, message, params }: ErrorObject): string {
+  const field = instancePath.slice(1).replaceAll('/', '.') || 'the input';
+  if (keyword === 'additionalProperties')
+    return `${field} has the unknown field "${params.additionalProperty}".`;
+  if (keyword === 'enum') return `${field} must be one of ${params.allowedValues.join(', ')}.`;
+  return `${field} ${message}.`;
+}
+
+/** JSON can spell things that PostgreSQL cannot store, and one of them would fail a whole batch. */
+function checkStorable(value: unknown, field: string, depth: number): void {
+  if (typeof value === 'string') {
+    if (value.includes('\0')) throw new Problem('invalid', `${field} contains a NUL character.`);
+    if (!value.isWellFormed()) throw new Problem('invalid', `${field} contains a lone surrogate.`);
+  } else if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new Problem('invalid', `${field} is too large a number.`);
+  } else if (typeof value === 'object' && value !== null) {
+    if (depth > limits.jsonDepth) {
+      throw new Problem('invalid', `${field} is nested more than ${limits.jsonDepth} deep.`);
+    }
+    for (const [name, inner] of Object.entries(value)) {
+      checkStorable(name, `a field name in ${field}`, depth);
+      checkStorable(inner, depth === 0 ? name : field, depth + 1);
+    }
+  }
+}

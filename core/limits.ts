@@ -1,0 +1,22 @@
+/** Every limit on what a caller may send. Text lengths count Unicode code points. */
+export const limits = {
+  bodyBytes: 1024 * 1024,
+  jsonDepth: 32,
+  batchItems: 1000,
+  pageItems: 1000,
+  /** Users, voters and keys. */
+  nameLength: 256,
+  titleLength: 1000,
+  urlLength: 2048,
+  metaBytes: 16 * 1024,
+  tagLength: 100,
+  tagsPerPhoto: 32,
+  baseVotes: 1_000_000_000,
+  histogramBuckets: 1000,
+  /** A task's content or result, or a feed message. */
+  contentBytes: 64 * 1024,
+  waitSeconds: 60,
+  waitingPolls: 1000,
+  /** One row of an imported file. */
+  lineBytes: 256 * 1024,
+} as const;

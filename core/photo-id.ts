@@ -1,0 +1,41 @@
+import { formatSlot } from './hash.ts';
+import { Problem } from './problem.ts';
+
+/** A photo's slot × 2³² + its serial number. It fits a `bigint` column, and a JavaScript number exactly. */
+export type PhotoId = number;
+
+export const maxSerial = 2 ** 31 - 1;
+
+const serialsPerSlot = 2 ** 32;
+const spelling = /^[0-9a-f]{4}-[1-9]\d{0,9}$/;
+
+export function photoId(slot: number, serial: number): PhotoId {
+  return slot * serialsPerSlot + serial;
+}
+
+export function slotOfPhoto(id: PhotoId): number {
+  return Math.floor(id / serialsPerSlot);
+}
+
+export function serialOfPhoto(id: PhotoId): number {
+  return id >>> 0;
+}
+
+export function formatPhotoId(id: PhotoId): string {
+  return `${formatSlot(slotOfPhoto(id))}-${serialOfPhoto(id)}`;
+}
+
+/** The id that `text` spells, such as `8edd-1`, or undefined if it spells none. */
+export function tryParsePhotoId(text: string): PhotoId | undefined {
+  if (!spelling.test(text)) return undefined;
+  const serial = Number(text.slice(5));
+  return serial <= maxSerial ? photoId(Number.parseInt(text.slice(0, 4), 16), serial) : undefined;
+}
+
+export function parsePhotoId(text: string): PhotoId {
+  const id = tryParsePhotoId(text);
+  if (id === undefined) {
+    throw new Problem('invalid', `${JSON.stringify(text.slice(0, 40))} is not a photo id, such as 8edd-1.`);
+  }
+  return id;
+}

@@ -1,0 +1,56 @@
+/** Every stable error code, with the HTTP status that it travels under. */
+export const problemStatus = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  photo_hidden: 409,
+  contest_closed: 409,
+  stale_attempt: 409,
+  stale_epoch: 409,
+  busy: 409,
+  feed_gone: 410,
+  too_large: 413,
+  unsupported_media_type: 415,
+  rate_limited: 429,
+  internal: 500,
+  unavailable: 503,
+  overloaded: 503,
+  wrong_shard: 503,
+  rewound: 503,
+  misconfigured: 503,
+} as const;
+
+export type ProblemCode = keyof typeof problemStatus;
+
+/** A failure that can be shown to a user: its message names the cause and, where there is one, the remedy. */
+export class Problem extends Error {
+  readonly code: ProblemCode;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(code: ProblemCode, message: string, options?: ErrorOptions & { retryAfterSeconds?: number }) {
+    super(message, options);
+    this.code = code;
+    this.retryAfterSeconds = options?.retryAfterSeconds;
+  }
+
+  get status(): number {
+    return problemStatus[this.code];
+  }
+}
+
+/** Whether `error` is a problem with one of these codes. */
+export function isProblem(error: unknown, ...codes: ProblemCode[]): error is Problem {
+  return error instanceof Problem && codes.includes(error.code);
+}
+
+/** Runs one item of a batch, so that its problem becomes that item's result and the others go on. */
+export function orProblem<Result>(work: () => Result): Result | Problem {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Problem) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,27 @@
+import pg from 'pg';
+import { Problem, type ProblemCode } from '../core/problem.ts';
+
+/** The SQLSTATE of `fail()`, which carries the problem's code in its DETAIL. */
+const raisedByUs = 'RS000';
+
+/**
+ * SQLSTATEs that say the server cannot serve now: connection faults (08), refused logins (28), a missing
+ * database (3D), rollbacks (40), lack of resources (53), shutdowns and cancels (57), I/O faults (58),
+ * a read-only standby (25006) and lock time-outs (55P03).
+ */
+const passingFault = /^(08|28|3D|40|53|57|58|25006|55P03)/;
+
+/** Turns what `pg` threw into a problem. A fault in our own SQL stays as it is, to be logged as a bug. */
+export function toProblem(error: unknown, database: string): unknown {
+  if (error instanceof Problem) return error;
+  if (error instanceof pg.DatabaseError) {
+    if (error.code === raisedByUs) return new Problem(error.detail as ProblemCode, error.message);
+    if (error.code === '3F000') {
+      return new Problem('misconfigured', `${database} is not set up. Check its URL, or run rankshard init.`);
+    }
+    if (!passingFault.test(error.code ?? '')) return error;
+  }
+  // A refused connection to a name with several addresses has a code, but no message.
+  const { message, code } = error as NodeJS.ErrnoException;
+  return new Problem('unavailable', `${database} is unavailable: ${message || code}.`, { cause: error });
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type pg from 'pg';
+import Postgrator from 'postgrator';
+import { packageRoot } from '../core/package-root.ts';
+import { Problem } from '../core/problem.ts';
+import type { Database } from './database.ts';
+
+export type DatabaseKind = 'index' | 'shard';
+
+/** How a database's tables and functions compare with this release's. */
+export type SchemaState = 'empty' | 'outdated' | 'current';
+
+const sqlRoot = join(packageRoot, 'sql');
+const minServerVersion = 150_000;
+
+/** Reads the state of a database. Refuses one of the other kind, or from a newer release. */
+export function schemaState(database: Database, kind: DatabaseKind): Promise<SchemaState> {
+  return database.transaction((client) => readState(client, database.name, kind));
+}
+
+/** Refuses a database that this release cannot use as it is. */
+export async function assertSchemaCurrent(database: Database, kind: DatabaseKind): Promise<void> {
+  const state = await schemaState(database, kind);
+  if (state === 'empty')
+    throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
+  if (state === 'outdated') {
+    throw new Problem(
+      'misconfigured',
+      `${database.name} was set up by another release. Run rankshard migrate.`,
+    );
+  }
+}
+
+/** Applies the missing migrations and reloads the functions, in one transaction. Returns the state it found. */
+export function migrate(database: Database, kind: DatabaseKind): Promise<SchemaState> {
+  return database.patiently((patient) =>
+    patient.transaction(async (client) => {
+      await client.query(`select pg_advisory_xact_lock(hashtext('rankshard.migrate'))`);
+      await assertServerFits(client, database.name);
+      const state = await readState(client, database.name, kind);
+      if (state === 'current') return state;
+      await client.query(`
+        create schema if not exists rankshard;
+        set local search_path = rankshard;
+        set local check_function_bodies = off`);
+      await migrator(client, kind).migrate();
+      const functions = await readFunctions(kind);
+      await client.query(functions.text);
+      await client.query('select finish_loading_functions($1)', [functions.stamp]);
+      return state;
+    }),
+  );
+}
+
+async function readState(client: pg.ClientBase, name: string, kind: DatabaseKind): Promise<SchemaState> {
+  const { rows } = await client.query(
+    `select obj_description(to_regnamespace('rankshard'), 'pg_namespace') as stamp`,
+  );
+  const stamp: string | null = rows[0].stamp;
+  if (stamp === null) return 'empty';
+  if (!stamp.startsWith(`${kind} `)) {
+    const other = kind === 'index' ? 'a shard' : 'an index';
+    throw new Problem(
+      'misconfigured',
+      `${name} is already ${other} database. Give it a database of its own.`,
+    );
+  }
+  const migrations = migrator(client, kind);
+  const ahead = (await migrations.getDatabaseVersion()) - (await migrations.getMaxVersion());
+  if (ahead > 0)
+    throw new Problem('misconfigured', `${name} was set up by a newer release. Upgrade rankshard.`);
+  return ahead === 0 && stamp === (await readFunctions(kind)).stamp ? 'current' : 'outdated';
+}
+
+async function assertServerFits(client: pg.ClientBase, name: string): Promise<void> {
+  const { rows } = await client.query(
+    `select current_setting('server_version_num')::int as version, current_setting('server_encoding') as encoding`,
+  );
+  const { version, encoding } = rows[0];
+  if (version < minServerVersion) {
+    throw new Problem(
+      'misconfigured',
+      `${name} runs PostgreSQL ${Math.floor(version / 10_000)}. Use 15 or later.`,
+    );
+  }
+  if (encoding !== 'UTF8') {
+    throw new Problem(
+      'misconfigured',
+      `${name} has the encoding ${encoding}. Create it with ENCODING 'UTF8'.`,
+    );
+  }
+}
+
+function migrator(client: pg.ClientBase, kind: DatabaseKind): Postgrator {
+  return new Postgrator({
+    driver: 'pg',
+    migrationPattern: join(sqlRoot, kind, 'migrations', '*.sql'),
+    schemaTable: 'rankshard.migrations',
+    execQuery: (text) => client.query(text),
+    execSqlScript: async (text) => void (await client.query(text)),
+  });
+}
+
+/** All the functions of one kind of database, and the stamp that tells whether a database has just these. */
+async function readFunctions(kind: DatabaseKind): Promise<{ text: string; stamp: string }> {
+  let text = '';
+  for (const folder of [join(sqlRoot, 'common', 'functions'), join(sqlRoot, kind, 'functions')]) {
+    const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith('.sql')).sort();
+    text += (await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))).join('\n');
+  }
+  return { text, stamp: `${kind} ${createHash('sha256').update(text).digest('hex').slice(0, 16)}` };
+}
