@@ -17,6 +17,9 @@ export const limits = {
   contentBytes: 64 * 1024,
   waitSeconds: 60,
   waitingPolls: 1000,
+  /** Items that may wait for one kind of call to one database, and for how long. */
+  queuedItems: 20_000,
+  queuedMs: 5000,
   /** One row of an imported file. */
   lineBytes: 256 * 1024,
 } as const;
