@@ -1,0 +1,29 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { PostgresServer } from '../../cli/local/postgres-server.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    sharedServerUrl: string;
+  }
+}
+
+/** Starts the one PostgreSQL server that holds the databases of most tests. */
+export default async function setup(project: TestProject) {
+  const folder = await mkdtemp(join(tmpdir(), 'rankshard-test-'));
+  const server = await PostgresServer.start(folder, {
+    fsync: 'off',
+    full_page_writes: 'off',
+    max_connections: 400,
+    max_wal_size: '256MB',
+    // The launcher starts a new subscription's worker no sooner than this after the last.
+    wal_retrieve_retry_interval: '100ms',
+  });
+  project.provide('sharedServerUrl', server.url());
+  return async () => {
+    await server.stop();
+    await rm(folder, { recursive: true });
+  };
+}

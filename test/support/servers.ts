@@ -1,0 +1,32 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PostgresServer, type PostgresSettings } from '../../cli/local/postgres-server.ts';
+import { RedisServer } from '../../cli/local/redis-server.ts';
+import { defer } from './cleanup.ts';
+
+/** An empty folder, removed after the test. */
+export async function temporaryFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'rankshard-test-'));
+  defer(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
+  return folder;
+}
+
+/** A server of the test's own, to kill or pause. A kill loses nothing without fsync: only a power cut would. */
+export async function startPostgres(settings: PostgresSettings = {}): Promise<PostgresServer> {
+  const server = await PostgresServer.start(await temporaryFolder(), {
+    fsync: 'off',
+    shared_buffers: '32MB',
+    wal_retrieve_retry_interval: '100ms',
+    ...settings,
+  });
+  defer(() => server.stop());
+  return server;
+}
+
+/** A Redis server of the test's own. */
+export async function startRedis(): Promise<RedisServer> {
+  const server = await RedisServer.start(await temporaryFolder());
+  defer(() => server.stop());
+  return server;
+}
