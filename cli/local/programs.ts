@@ -13,6 +13,12 @@ export function findProgram(name: string): string | undefined {
   return [...pathFolders(), '/usr/sbin'].map((folder) => resolve(folder, name)).find(isExecutable);
 }
 
+/** A browser for the console's tests. */
+export function findChromium(): string | undefined {
+  const onMacOs = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+  return ['chromium', 'chromium-browser', 'google-chrome', onMacOs].map(findProgram).find(Boolean);
+}
+
 /**
  * The folder that holds `postgres` and `initdb`: of release `major` where existing data demands one, otherwise
  * of any release that is new enough. RANKSHARD_PG_BIN replaces the search.
