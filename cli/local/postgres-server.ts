@@ -23,7 +23,8 @@ const defaultSettings: PostgresSettings = {
 
 /** Failures to start that pass: the last server's children are still ending, or the port was just taken. */
 const passingFailure = /pre-existing shared memory block|Address already in use/;
-const retryForMs = 30_000;
+/** Longer than the minute within which a server that has lost its pid file shuts itself down. */
+const retryForMs = 90_000;
 const predecessorGraceMs = 3000;
 
 /** A private PostgreSQL server: on loopback only, behind a random password, with all its files in one folder. */
