@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isProblem, Problem } from '../../core/problem.ts';
+import {
+  type ClusterTaskContent,
+  clusterQueue,
+  type NewTask,
+  type Task,
+  type TaskProgress,
+} from '../../core/schemas/tasks.ts';
+import type { TaskStore, TaskToStore } from '../../index-db/tasks.ts';
+import { noSuchTask } from './task-problems.ts';
+import { taskToStore } from './task-to-store.ts';
+
+export type ClusterTask<Result = unknown> = Task<ClusterTaskContent, TaskProgress, Result>;
+
+export interface WaitOptions {
+  /** Called with the task whenever it has changed: its status, attempt, progress or error. */
+  readonly onChange?: (task: ClusterTask) => void;
+  readonly signal?: AbortSignal;
+}
+
+/** A worker's death uses up an attempt, so the cluster's long tasks get more than others. */
+const defaultAttempts = 10;
+const slowestLookMs = 250;
+const outageMs = 60_000;
+
+/** Starts and watches the cluster's own tasks, which a worker's `TaskRunner` runs. */
+export class ClusterTasks {
+  readonly #store: TaskStore;
+  readonly #announce: () => void;
+
+  constructor(store: TaskStore, announce: () => void) {
+    this.#store = store;
+    this.#announce = announce;
+  }
+
+  /** Adds a task. With a `key` that was used before, it returns that task, finished or not. */
+  async enqueue<Content extends ClusterTaskContent>(
+    content: Content,
+    options: Omit<NewTask, 'content'> = {},
+  ): Promise<ClusterTask> {
+    const [answer] = await this.#store.enqueue([toStore(content, options)]);
+    if (!answer) return this.enqueue(content, options); // Its key's old task was trimmed just now.
+    this.#announce();
+    return answer[1] as ClusterTask;
+  }
+
+  /**
+   * Returns the unfinished task with this content, adding it if there is none. Pass `onlyUnstarted` when the
+   * work must cover everything up to now, which a task that has already begun might not.
+   */
+  async ensure<Content extends ClusterTaskContent>(
+    content: Content,
+    { onlyUnstarted = false, ...options }: Omit<NewTask, 'content'> & { onlyUnstarted?: boolean } = {},
+  ): Promise<ClusterTask> {
+    const task = await this.#store.ensureClusterTask(toStore(content, options), onlyUnstarted);
+    this.#announce();
+    return task as ClusterTask;
+  }
+
+  /** The first 1,000 tasks that are pending or running. */
+  async unfinished(): Promise<ClusterTask[]> {
+    return (await this.#store.list(clusterQueue, ['pending', 0, 0], 'running', 1000)) as ClusterTask[];
+  }
+
+  /** Waits until a task is done, failed or cancelled. It sits out a minute's absence of the index database. */
+  async finished<Result>(id: number, { onChange, signal }: WaitOptions = {}): Promise<ClusterTask<Result>> {
+    let shown = '';
+    let seenAtMs = performance.now();
+    for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 1.5, slowestLookMs)) {
+      const task = (await this.#store.read(id).catch((error) => {
+        if (!isProblem(error, 'unavailable') || performance.now() - seenAtMs > outageMs) throw error;
+      })) as ClusterTask<Result> | null | undefined;
+      if (task === null) throw noSuchTask(id);
+      if (task) {
+        seenAtMs = performance.now();
+        const state = JSON.stringify([task.status, task.attempt, task.progress, task.error]);
+        if (state !== shown) onChange?.(task);
+        shown = state;
+        if (task.finishedAt !== null) return task;
+      }
+      await sleep(pauseMs, undefined, { signal });
+    }
+  }
+
+  /** Waits for a task's result. Throws if it fails or is cancelled. */
+  async resultOf<Result>(id: number, options?: WaitOptions): Promise<Result> {
+    const { status, content, result, error } = await this.finished<Result>(id, options);
+    if (status === 'done') return result as Result;
+    const ending = status === 'failed' ? `failed: ${error}` : 'was cancelled.';
+    throw new Problem('conflict', `Task ${id} (${content.kind}) ${ending}`);
+  }
+}
+
+function toStore(content: ClusterTaskContent, options: Omit<NewTask, 'content'>): TaskToStore {
+  return taskToStore(clusterQueue, { maxAttempts: defaultAttempts, ...options, content });
+}

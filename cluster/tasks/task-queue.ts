@@ -1,0 +1,177 @@
+import type { Batcher } from '../../core/batcher.ts';
+import { Problem } from '../../core/problem.ts';
+import {
+  type Claim,
+  type Completion,
+  clusterQueue,
+  type QueueCounts,
+  type Task,
+  type TaskStatus,
+} from '../../core/schemas/tasks.ts';
+import {
+  type Attempt,
+  type Enqueued,
+  type TaskPlace,
+  TaskStore,
+  type TaskToStore,
+} from '../../index-db/tasks.ts';
+import type { Database } from '../../postgres/database.ts';
+import { LongPolls } from '../long-polls.ts';
+import { Claimer } from './claimer.ts';
+import { ClusterTasks } from './cluster-tasks.ts';
+import { requestBatcher } from './request-batcher.ts';
+import { noSuchTask, refusal, reservedQueue } from './task-problems.ts';
+
+/**
+ * The task queues. Concurrent enqueues, claims and completions are merged into one call each.
+ * Whatever ends an attempt may be repeated, and gets `stale_attempt` once another attempt has begun.
+ */
+export class TaskQueue {
+  /** The cluster's own tasks. */
+  readonly own: ClusterTasks;
+  readonly #store: TaskStore;
+  readonly #claimer: Claimer;
+  readonly #polls = new LongPolls(250);
+  readonly #clusterPolls = new LongPolls(1000);
+  readonly #enqueues = requestBatcher<TaskToStore[], (Enqueued | Problem)[]>(
+    (tasks) => tasks.length,
+    (requests) => this.#enqueueAll(requests),
+  );
+  readonly #completionsByApps = this.#completionBatcher(false);
+  readonly #completionsByAdmins = this.#completionBatcher(true);
+
+  constructor(index: Database) {
+    this.#store = new TaskStore(index);
+    this.#claimer = new Claimer(this.#store);
+    this.own = new ClusterTasks(this.#store, () => this.#announce(clusterQueue));
+  }
+
+  /** Adds tasks in one transaction, in order. Make each with `taskToStore`. */
+  async enqueue(tasks: TaskToStore[]): Promise<(Enqueued | Problem)[]> {
+    return tasks.length === 0 ? [] : this.#enqueues.add(tasks);
+  }
+
+  /** Leases the oldest due tasks. Once `signal` aborts, it stops waiting, and gives back what it got. */
+  async claim(queue: string, { limit, lease, wait }: Claim, signal?: AbortSignal): Promise<Task[]> {
+    const request = { queue, limit, leaseMs: toMs(lease) };
+    const tasks = await this.#pollsOn(queue).until(queue, wait, signal, () => this.#claimer.claim(request));
+    if (!signal?.aborted) return tasks;
+    for (const task of tasks) await this.postpone(task, 0);
+    return [];
+  }
+
+  /** Marks tasks as done, and answers each with the task or its problem. */
+  async complete(completions: Completion[], { withClusterTasks = true } = {}): Promise<(Task | Problem)[]> {
+    if (completions.length === 0) return [];
+    return (withClusterTasks ? this.#completionsByAdmins : this.#completionsByApps).add(completions);
+  }
+
+  /** Ends an attempt with an error. The task is tried again later, unless this is `final` or its last attempt. */
+  async fail(held: Attempt, error: string, { final = false } = {}): Promise<Task> {
+    const task = expectStatus(await this.#store.fail(held, error, final), held, 'pending', 'failed');
+    if (task.attempt === 0) throw refusal(task, held.attempt);
+    return task;
+  }
+
+  /** Gives a task back without using up one of its attempts. */
+  async postpone(held: Attempt, seconds: number, reason?: string): Promise<void> {
+    const task = await this.#store.postpone(held, toMs(seconds), reason);
+    if (task && seconds === 0) this.#putBack(task.queue);
+  }
+
+  /** Makes the lease end `seconds` from now, and stores any progress. */
+  async extend(held: Attempt, seconds: number, progress?: unknown): Promise<Task> {
+    return expectStatus(await this.#store.extend(held, toMs(seconds), progress), held, 'running');
+  }
+
+  async cancel(id: number, attempt?: number): Promise<Task> {
+    return expectStatus(await this.#store.cancel(id, attempt), { id, attempt }, 'cancelled');
+  }
+
+  /** Makes a failed, cancelled or delayed task due now, with all its attempts again. */
+  async retry(id: number, attempt?: number): Promise<Task> {
+    const task = expectStatus(await this.#store.retry(id, attempt), { id, attempt }, 'pending', 'running');
+    this.#putBack(task.queue);
+    return task;
+  }
+
+  async get(id: number): Promise<Task> {
+    const task = await this.#store.read(id);
+    if (!task) throw noSuchTask(id);
+    if (task.status === 'pending' && task.attempt > 0) this.#claimer.forgetHead(task.queue);
+    return task;
+  }
+
+  /** A queue's tasks by status; within one, by when they are due, their lease ends, or they finished. */
+  list(queue: string, query: { status?: TaskStatus; after?: TaskPlace; limit: number }): Promise<Task[]> {
+    const { status, after = [status ?? 'pending', 0, 0], limit } = query;
+    return this.#store.list(queue, after, status ?? 'cancelled', limit);
+  }
+
+  /** The queues that hold tasks, by name. */
+  queues({ after = '', limit = 1000, withClusterTasks = true } = {}): Promise<QueueCounts[]> {
+    return this.#store.queues(after, limit, withClusterTasks);
+  }
+
+  /** Ends the claims that are waiting, and lets no others wait. */
+  stopWaiting(): void {
+    this.#polls.close();
+    this.#clusterPolls.close();
+  }
+
+  async #enqueueAll(requests: TaskToStore[][]): Promise<(Enqueued | Problem)[][]> {
+    const tasks = requests.flat();
+    const answers = await this.#store.enqueue(tasks);
+    for (const queue of new Set(tasks.map(({ queue }) => queue))) this.#announce(queue);
+    const results = answers.map(
+      (answer) => answer ?? new Problem('unavailable', 'The task with this key was just trimmed. Try again.'),
+    );
+    return requests.map(({ length }) => results.splice(0, length));
+  }
+
+  #completionBatcher(withClusterTasks: boolean): Batcher<Completion[], (Task | Problem)[]> {
+    return requestBatcher(
+      (completions) => completions.length,
+      async (requests) => {
+        const stored = await this.#store.complete(requests.flat(), withClusterTasks);
+        const tasks = new Map(stored.map((task) => [task.id, task]));
+        const outcomeOf = ({ id, attempt }: Completion): Task | Problem => {
+          const task = tasks.get(id);
+          if (!task) return noSuchTask(id);
+          if (task.queue === clusterQueue && !withClusterTasks) return reservedQueue();
+          return task.status === 'done' && task.attempt === attempt ? task : refusal(task, attempt);
+        };
+        return requests.map((completions) => completions.map(outcomeOf));
+      },
+    );
+  }
+
+  #putBack(queue: string): void {
+    this.#claimer.forgetHead(queue);
+    this.#announce(queue);
+  }
+
+  #announce(queue: string): void {
+    this.#pollsOn(queue).wake(queue);
+  }
+
+  #pollsOn(queue: string): LongPolls {
+    return queue === clusterQueue ? this.#clusterPolls : this.#polls;
+  }
+}
+
+/** The task, if it is at the attempt that was named and has one of these statuses. */
+function expectStatus(
+  task: Task | null,
+  named: { id: number; attempt?: number },
+  ...statuses: TaskStatus[]
+): Task {
+  if (!task) throw noSuchTask(named.id);
+  const isCurrent = task.attempt === (named.attempt ?? task.attempt);
+  if (!isCurrent || !statuses.includes(task.status)) throw refusal(task, named.attempt);
+  return task;
+}
+
+function toMs(seconds: number): number {
+  return Math.round(seconds * 1000);
+}

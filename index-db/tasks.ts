@@ -1,0 +1,100 @@
+import type { Completion, QueueCounts, Task, TaskStatus } from '../core/schemas/tasks.ts';
+import type { Database } from '../postgres/database.ts';
+
+export interface TaskToStore {
+  readonly queue: string;
+  readonly content: unknown;
+  readonly key: string | undefined;
+  readonly runAtMs: number | undefined;
+  readonly maxAttempts: number;
+}
+
+/** A task, and whether this call made it. */
+export type Enqueued = readonly [created: boolean, task: Task];
+
+export interface QueueClaim {
+  readonly queue: string;
+  readonly limit: number;
+  readonly leaseMs: number;
+  readonly headMs: number | undefined;
+}
+
+/** One attempt at one task. A claimed task is its own. */
+export interface Attempt {
+  readonly id: number;
+  readonly attempt: number;
+}
+
+/** A place in the order that a queue's tasks are listed in. */
+export type TaskPlace = readonly [status: TaskStatus, atMs: number, id: number];
+
+/** The task functions of the index database. Each one's contract heads its file in sql/index/functions/tasks. */
+export class TaskStore {
+  readonly #index: Database;
+
+  constructor(index: Database) {
+    this.#index = index;
+  }
+
+  enqueue(tasks: readonly TaskToStore[]): Promise<(Enqueued | null)[]> {
+    return this.#index.value('enqueue_tasks', JSON.stringify(tasks));
+  }
+
+  ensureClusterTask(task: TaskToStore, onlyUnstarted: boolean): Promise<Task> {
+    return this.#index.value('ensure_cluster_task', JSON.stringify(task), onlyUnstarted);
+  }
+
+  claim(claims: readonly QueueClaim[]): Promise<{ claimed: Task[]; headMs: number }[]> {
+    return this.#index.rows('claim_tasks', JSON.stringify(claims));
+  }
+
+  complete(completions: readonly Completion[], withClusterTasks: boolean): Promise<Task[]> {
+    const results: Record<string, string> = {};
+    for (const { id, attempt, result = null } of completions)
+      results[`${id}/${attempt}`] ??= JSON.stringify(result);
+    const ids = completions.map(({ id }) => id);
+    return this.#index.value('complete_tasks', ids, JSON.stringify(results), withClusterTasks);
+  }
+
+  fail({ id, attempt }: Attempt, error: string, final: boolean): Promise<Task | null> {
+    return this.#index.value('fail_task', id, attempt, error, final);
+  }
+
+  postpone({ id, attempt }: Attempt, delayMs: number, reason: string | undefined): Promise<Task | null> {
+    return this.#index.value('postpone_task', id, attempt, delayMs, reason);
+  }
+
+  extend({ id, attempt }: Attempt, leaseMs: number, progress: unknown): Promise<Task | null> {
+    return this.#index.value('extend_task', id, attempt, leaseMs, JSON.stringify(progress));
+  }
+
+  cancel(id: number, attempt: number | undefined): Promise<Task | null> {
+    return this.#index.value('cancel_task', id, attempt);
+  }
+
+  retry(id: number, attempt: number | undefined): Promise<Task | null> {
+    return this.#index.value('retry_task', id, attempt);
+  }
+
+  read(id: number): Promise<Task | null> {
+    return this.#index.value('read_task', id);
+  }
+
+  list(queue: string, after: TaskPlace, lastStatus: TaskStatus, size: number): Promise<Task[]> {
+    return this.#index.value('list_tasks', queue, ...after, lastStatus, size);
+  }
+
+  async queues(after: string, size: number, withClusterTasks: boolean): Promise<QueueCounts[]> {
+    const rows = await this.#index.rows<{ counts: QueueCounts }>(
+      'list_queues',
+      after,
+      size,
+      withClusterTasks,
+    );
+    return rows.map(({ counts }) => counts);
+  }
+
+  trim(keepSeconds: number, after: string, size: number): Promise<{ deleted: number; next: string | null }> {
+    return this.#index.value('trim_tasks', keepSeconds, after, size);
+  }
+}

@@ -1,0 +1,37 @@
+-- Leases due tasks, oldest first, to each of [{ queue, limit, leaseMs, headMs }]. Never waits for a lock.
+-- Answers each with a row: its tasks, and where the queue's head is now.
+--
+-- Until the next vacuum, a search from the start of a queue steps over every task claimed since the last.
+-- So a caller may pass back a head that is under a second old, and the search starts there. The head stays
+-- two seconds behind the clock, for the sake of enqueues that have yet to commit.
+create or replace function claim_tasks(claims json) returns table (claimed json, "headMs" bigint)
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+declare
+  recently timestamptz := task_clock() - interval '2 seconds';
+  claim record;
+  head timestamptz;
+  ids bigint[];
+begin
+  for claim in
+    select * from json_to_recordset(claims) as (queue text, "limit" integer, "leaseMs" integer, "headMs" bigint)
+  loop
+    head := coalesce(from_epoch_ms(claim."headMs"), '-infinity');
+    if expire_leases(claim.queue, case when isfinite(head) then recently else head end) then
+      head := '-infinity';
+    end if;
+
+    ids := array(
+      select id from tasks
+      where queue = claim.queue and status = 'pending' and status_at between head and now()
+      order by status_at, id limit claim."limit"
+      for update skip locked);
+
+    return query
+    with leased as (
+      update tasks t
+      set status = 'running', attempt = attempt + 1, lease_until = task_clock() + claim."leaseMs" * interval '1 ms'
+      where id = any (ids)
+      returning id, run_at, task_json(t) as task)
+    select coalesce(json_agg(task order by run_at, id), '[]'), epoch_ms(least(max(run_at), recently)) from leased;
+  end loop;
+end $$;

@@ -1,0 +1,19 @@
+-- A page of a queue's tasks in the order of tasks_in_order: after the given place, up to `last_status`.
+create or replace function list_tasks(
+  queue_name text, after_status task_status, after_ms bigint, after_id bigint, last_status task_status, size integer
+) returns json
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+begin
+  perform expire_leases(queue_name);
+  return (
+    select coalesce(json_agg(task order by status, status_at, id), '[]') from (
+      select t.*
+      from unnest(enum_range(after_status, last_status)) listed, lateral (
+        select task_json(t) as task, status, status_at, id from tasks t
+        where queue = queue_name and status = listed and (status_at, id) >
+          (case when listed = after_status then from_epoch_ms(after_ms) else '-infinity' end, after_id)
+        order by status_at, id limit size
+      ) t
+      limit size
+    ) page);
+end $$;

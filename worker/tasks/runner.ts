@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import type { ClusterTask } from '../../cluster/tasks/cluster-tasks.ts';
+import type { TaskQueue } from '../../cluster/tasks/task-queue.ts';
+import { limits } from '../../core/limits.ts';
+import { isProblem, Problem } from '../../core/problem.ts';
+import { clusterQueue } from '../../core/schemas/tasks.ts';
+import { Lease } from './lease.ts';
+import type { TaskHandler, TaskHandlers } from './task-handler.ts';
+
+export interface RunnerOptions {
+  /** How many tasks run at once. */
+  readonly concurrency?: number;
+  /** How soon another worker takes over from one that has died. */
+  readonly leaseSeconds?: number;
+}
+
+/** Claims the cluster's own tasks, and runs each through the handler for its kind. */
+export class TaskRunner {
+  readonly #queue: TaskQueue;
+  readonly #handlers: TaskHandlers;
+  readonly #log: Logger;
+  readonly #options: Required<RunnerOptions>;
+  readonly #running = new Map<Lease, Promise<void>>();
+  #wake = (): void => {};
+
+  constructor(queue: TaskQueue, handlers: TaskHandlers, log: Logger, options: RunnerOptions = {}) {
+    this.#queue = queue;
+    this.#handlers = handlers;
+    this.#log = log;
+    this.#options = { concurrency: 4, leaseSeconds: 5, ...options };
+  }
+
+  /** Runs tasks until `signal` aborts. Then it stops its handlers, and gives their tasks back. */
+  async run(signal: AbortSignal): Promise<void> {
+    signal.addEventListener('abort', () => this.#wake(), { once: true });
+    while (!signal.aborted) {
+      const limit = this.#options.concurrency - this.#running.size;
+      if (limit > 0) for (const task of await this.#claim(limit, signal)) this.#start(task);
+      else
+        await new Promise<void>((wake) => {
+          this.#wake = wake;
+        });
+    }
+    for (const lease of this.#running.keys()) lease.abort(new Problem('unavailable', 'The worker stopped.'));
+    await Promise.all(this.#running.values());
+  }
+
+  async #claim(limit: number, signal: AbortSignal): Promise<ClusterTask[]> {
+    const claim = { limit, lease: this.#options.leaseSeconds, wait: limits.waitSeconds };
+    try {
+      return (await this.#queue.claim(clusterQueue, claim, signal)) as ClusterTask[];
+    } catch (error) {
+      // The index database's absence is reported by others, and once is enough.
+      this.#log[isPassing(error) ? 'debug' : 'error']({ err: error }, 'cannot claim tasks');
+      await sleep(1000, undefined, { signal }).catch(() => {});
+      return [];
+    }
+  }
+
+  #start(task: ClusterTask): void {
+    const log = this.#log.child({ task: task.id, kind: task.content?.kind, attempt: task.attempt });
+    const lease = new Lease(this.#queue, task, this.#options.leaseSeconds);
+    const ended = this.#attempt(task, lease, log)
+      .catch((error) => {
+        // Either the task is no longer ours, or its lease will run out and it will be tried again.
+        log[isProblem(error, 'stale_attempt') ? 'info' : 'warn']({ err: error }, 'task outcome not recorded');
+      })
+      .finally(() => {
+        lease.release();
+        this.#running.delete(lease);
+        this.#wake();
+      });
+    this.#running.set(lease, ended);
+  }
+
+  async #attempt(task: ClusterTask, lease: Lease, log: Logger): Promise<void> {
+    let result: unknown;
+    try {
+      result = await this.#handlerOf(task)({ task, signal: lease.signal, report: (to) => lease.renew(to) });
+      // A handler that returns after an abort may have left work undone.
+      lease.signal.throwIfAborted();
+    } catch (error) {
+      return this.#giveUp(task, error, lease.signal, log);
+    }
+    const [outcome] = await this.#queue.complete([{ id: task.id, attempt: task.attempt, result }]);
+    if (outcome instanceof Problem) throw outcome;
+    log.debug('task done');
+  }
+
+  async #giveUp(task: ClusterTask, error: unknown, signal: AbortSignal, log: Logger): Promise<void> {
+    if (signal.aborted) return this.#queue.postpone(task, 0, messageOf(signal.reason));
+    if (isPassing(error)) {
+      if (error.message !== task.error) log.info(`task postponed: ${error.message}`);
+      return this.#queue.postpone(task, error.retryAfterSeconds ?? 1, messageOf(error));
+    }
+    log.error({ err: error }, 'task attempt failed');
+    await this.#queue.fail(task, messageOf(error), { final: error instanceof Problem && error.status < 500 });
+  }
+
+  #handlerOf({ content }: ClusterTask): TaskHandler {
+    const kind = String(content?.kind);
+    if (Object.hasOwn(this.#handlers, kind)) return this.#handlers[kind] as TaskHandler;
+    // Not final: during an upgrade, a newer worker may know it.
+    throw new Error(`This worker knows no task of the kind "${kind}".`);
+  }
+}
+
+function isPassing(error: unknown): error is Problem {
+  return error instanceof Problem && (error.code === 'busy' || error.status === 503);
+}
+
+function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replaceAll('\0', '');
+}
