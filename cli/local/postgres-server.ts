@@ -48,6 +48,11 @@ export class PostgresServer {
     return server;
   }
 
+  /** The main process's id; 0 before the first start. */
+  get pid(): number {
+    return this.#process?.pid ?? 0;
+  }
+
   get port(): number {
     return this.#port;
   }

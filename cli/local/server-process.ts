@@ -62,6 +62,10 @@ export class ServerProcess {
     throw new Problem('unavailable', `${name} did not start: ${reason}. See ${log}.`, { cause });
   }
 
+  get pid(): number {
+    return this.#child.pid as number;
+  }
+
   get running(): boolean {
     return this.#running;
   }
@@ -96,7 +100,7 @@ export class ServerProcess {
     if (!this.#running) return;
     // PostgreSQL's children leave its process group. While it is stopped, it neither adds nor reaps one.
     this.#child.kill('SIGSTOP');
-    await execa('pkill', [`-${signal.slice('SIG'.length)}`, '-P', String(this.#child.pid)]).catch((error) => {
+    await execa('pkill', [`-${signal.slice('SIG'.length)}`, '-P', String(this.pid)]).catch((error) => {
       const hasNoChildren = error.exitCode === 1;
       if (!hasNoChildren) throw error;
     });

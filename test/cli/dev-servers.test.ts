@@ -29,8 +29,7 @@ test('a killed server comes back at the same URL with its data, though its pid n
 
   const pidFile = join(server.folder, 'data/postmaster.pid');
   const other = await startPostgres();
-  const [otherPid] = (await readFile(join(other.folder, 'data/postmaster.pid'), 'utf8')).split('\n');
-  await writeFile(pidFile, (await readFile(pidFile, 'utf8')).replace(/^\d+/, otherPid!));
+  await writeFile(pidFile, (await readFile(pidFile, 'utf8')).replace(/^\d+/, String(other.pid)));
   await server.start();
 
   expect(await connect(url).query('table kept')).toEqual([{ seven: 7 }]);
