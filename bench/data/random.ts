@@ -1,0 +1,15 @@
+/** A repeatable stream of numbers in [0, 1) for each seed: a counter, scrambled by MurmurHash3's finalizer. */
+export function randomStream(seed: number): () => number {
+  let state = scramble(seed);
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    return scramble(state) / 2 ** 32;
+  };
+}
+
+/** Maps 32-bit integers one to one onto others that look random. */
+export function scramble(value: number): number {
+  let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return (bits ^ (bits >>> 16)) >>> 0;
+}

@@ -1,0 +1,41 @@
+import type { Gallery } from '../data/gallery.ts';
+import { options } from '../options.ts';
+import type { Request } from './api.ts';
+import type { Load } from './wrk.ts';
+
+/** How many photos one run draws, so that it reaches well beyond the processor's caches. */
+const photosPerRun = Math.min(options.photos, 160_000);
+
+export function pick<Item>(items: readonly Item[]): Item {
+  return items[Math.floor(Math.random() * items.length)]!;
+}
+
+export function vote(id: string, voter: string, score = pick([1, 2, 3, 4, 5])): Request {
+  return { method: 'PUT', path: `/v1/photos/${id}/votes/${voter}`, body: { score } };
+}
+
+/** 128 clients, each vote by a new voter. */
+export function votesOn(id: () => string): Load {
+  return { request: () => vote(id(), '{voter}'), sampleSize: photosPerRun, connections: 128 };
+}
+
+export function spreadVotes(gallery: Gallery): Load {
+  return votesOn(() => gallery.randomId());
+}
+
+export function reads(path: () => string): Load {
+  return { request: () => ({ method: 'GET', path: path() }), sampleSize: 10_000, connections: 32 };
+}
+
+export function pipelinedReads(path: () => string): Load {
+  return { ...reads(path), sampleSize: photosPerRun, pipeline: 16 };
+}
+
+export function hundredRanks(gallery: Gallery): Load {
+  const ids = () => Array.from({ length: 100 }, () => gallery.randomId());
+  return {
+    request: () => ({ method: 'POST', path: '/v1/ranks', body: { ids: ids() } }),
+    sampleSize: Math.ceil(photosPerRun / 100),
+    connections: 32,
+  };
+}

@@ -1,0 +1,73 @@
+import pg from 'pg';
+import { parsePhotoId } from '../../core/photo-id.ts';
+import { type Rating, toStars } from '../../core/rating.ts';
+import type { Page } from './boards.ts';
+import type { Photo } from './schemas.ts';
+
+interface Voted {
+  readonly rating: Rating;
+  readonly previous_rating: Rating | null;
+  readonly votes: number;
+  readonly tags: string[];
+  readonly added_second: number;
+}
+
+const castVote = 'select * from cast_vote($1, $2, $3)';
+
+// Arrays arrive as JSON and times as text, which Node reads much faster than PostgreSQL's own forms.
+const readPhotos = `
+  select owner as "user", key, title, url, meta, to_json(tags) as tags, hidden, rating, votes,
+    previous_rating as "previousRating", to_json(stars) as stars,
+    to_char(added_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "addedAt"
+  from unnest($1::bigint[]) with ordinality as page (id, place) join photos using (id)
+  order by place`;
+
+/** The peer's PostgreSQL database. Each method is one prepared statement. */
+export class Photos {
+  readonly #pool: pg.Pool;
+
+  constructor(url: string, connections: number) {
+    this.#pool = new pg.Pool({
+      connectionString: url,
+      max: connections,
+      idleTimeoutMillis: 0,
+      options: '-c plan_cache_mode=force_generic_plan',
+    });
+  }
+
+  async keyHashes(): Promise<Set<string>> {
+    return new Set((await this.#pool.query('select hash from keys')).rows.map(({ hash }) => hash));
+  }
+
+  async vote(id: string, voter: string, score: Rating): Promise<Voted | undefined> {
+    const values = [parsePhotoId(id), voter, score];
+    return (await this.#pool.query<Voted>({ name: 'vote', text: castVote, values })).rows[0];
+  }
+
+  async details({ ids, offset, firstRank }: Page): Promise<Photo[]> {
+    const values = [`{${ids.map(parsePhotoId)}}`];
+    const { rows } = await this.#pool.query<Photo>({ name: 'photos', text: readPhotos, values });
+    let rank = firstRank;
+    return rows.map((row, index) => {
+      if (index > 0 && row.rating !== rows[index - 1]!.rating) rank = offset + index + 1;
+      const rating = toStars(row.rating);
+      return {
+        id: ids[index]!,
+        user: row.user,
+        key: row.key,
+        title: row.title,
+        url: row.url,
+        meta: row.meta,
+        tags: row.tags,
+        hidden: row.hidden,
+        addedAt: row.addedAt,
+        rating,
+        previousRating: toStars(row.previousRating),
+        average: rating,
+        votes: row.votes,
+        stars: row.stars,
+        rank,
+      };
+    });
+  }
+}

@@ -1,0 +1,51 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../../cli/local/free-port.ts';
+import { ServerProcess } from '../../cli/local/server-process.ts';
+import { Api } from '../load/api.ts';
+import type { Side } from './side.ts';
+
+export interface HttpServer {
+  readonly api: Api;
+  readonly process: ServerProcess;
+  readonly secondsToReady: number;
+}
+
+interface Program {
+  /** Node's arguments. The port is also in the variable PORT. */
+  readonly args: (port: number) => string[];
+  readonly env?: Record<string, string>;
+  readonly key: string;
+}
+
+const readyWithinMs = 60_000;
+
+/** Node's arguments for running one of the servers in `peer/`. */
+export function peerProgram(file: string): () => string[] {
+  return () => ['--import', import.meta.resolve('tsx'), join(import.meta.dirname, '../peer', file)];
+}
+
+/** Runs a Node program as part of `side`, and waits until its /readyz answers. */
+export async function startHttpServer(side: Side, { args, env, key }: Program): Promise<HttpServer> {
+  const port = await freePort();
+  const api = new Api(`http://127.0.0.1:${port}`, key);
+  const envFile = join(side.folder, `${port}.env`);
+  const log = join(side.folder, `${port}.log`);
+  const settings = Object.entries({ ...env, PORT: port }).map(([name, value]) => `${name}=${value}\n`);
+  await mkdir(side.folder, { recursive: true });
+  await writeFile(envFile, settings.join(''), { mode: 0o600 });
+
+  const start = performance.now();
+  const command = [process.execPath, `--env-file=${envFile}`, ...args(port)];
+  const server = await side.own(ServerProcess.start({ name: api.url, command, log, ready: /^/ }));
+  while (server.running && performance.now() - start < readyWithinMs) {
+    const ready = await api.get('/readyz').then(
+      () => true,
+      () => false,
+    );
+    if (ready) return { api, process: server, secondsToReady: (performance.now() - start) / 1000 };
+    await sleep(10);
+  }
+  throw new Error(`A server did not get ready. See ${log}.`);
+}

@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { PostgresServer } from '../../cli/local/postgres-server.ts';
+import { RedisServer } from '../../cli/local/redis-server.ts';
+import { slotOf } from '../../core/hash.ts';
+import { limits } from '../../core/limits.ts';
+import type { Gallery } from '../data/gallery.ts';
+import { type Api, ReplyError } from '../load/api.ts';
+import { options } from '../options.ts';
+import { type HttpServer, startHttpServer } from './http-server.ts';
+import { startPostgres } from './postgres.ts';
+import type { Side } from './side.ts';
+
+const bin = join(import.meta.dirname, '../../dist/cli/main.js');
+const catchUpWithinMs = 300_000;
+
+interface ProxySettings {
+  readonly redis?: RedisServer | undefined;
+  readonly flags?: string[];
+}
+
+/** A cluster, run as users run it: the built command line, and a server for the index and for each shard. */
+export class Rankshard {
+  readonly side: Side;
+  index!: PostgresServer;
+  readonly shards: PostgresServer[] = [];
+  proxy!: HttpServer;
+  readonly #gallery: Gallery;
+  /** Reads that wait for the index and, in a tagged gallery, for the tag boards of every shard. */
+  readonly #freshReads: string[];
+  #key = '';
+
+  private constructor(side: Side, gallery: Gallery) {
+    this.side = side;
+    this.#gallery = gallery;
+    const tags = gallery.tagged ? spreadOverSlots(gallery.tags, 4 * options.shards) : [];
+    this.#freshReads = ['', ...tags.map((tag) => `&tag=${tag}`)].map(
+      (tag) => `/v1/rank?rating=3&fresh=true${tag}`,
+    );
+  }
+
+  /** Starts the cluster that is in the side's folder, or a new one. */
+  static async start(side: Side, gallery: Gallery, prepare: 'init' | 'migrate'): Promise<Rankshard> {
+    const cluster = new Rankshard(side, gallery);
+    cluster.index = await startPostgres(side, 'index');
+    for (let number = 1; number <= options.shards; number++) {
+      cluster.shards.push(await startPostgres(side, `shard-${number}`));
+    }
+    const shardFlags = prepare === 'init' ? cluster.shards.flatMap((shard) => ['--shard', shard.url()]) : [];
+    await cluster.run(prepare, ...shardFlags);
+    cluster.#key = (await cluster.run('key', 'create', '--role', 'admin')).stdout;
+    cluster.proxy = await cluster.startProxy();
+    return cluster;
+  }
+
+  get api(): Api {
+    return this.proxy.api;
+  }
+
+  run(...args: string[]) {
+    return execa(process.execPath, [bin, ...args], { env: this.#env(), extendEnv: false });
+  }
+
+  /** Starts a proxy, and has it load every photo's rating. */
+  async startProxy({ redis, flags = [] }: ProxySettings = {}): Promise<HttpServer> {
+    const profiling = options.profile
+      ? ['--cpu-prof', `--cpu-prof-dir=${join(options.dir, 'profiles')}`]
+      : [];
+    const proxy = await startHttpServer(this.side, {
+      args: (port) => [...profiling, bin, 'serve', '--port', String(port), ...flags],
+      env: this.#env(redis),
+      key: this.#key,
+    });
+    const ids = this.#gallery.firstIds();
+    while (ids.length > 0) await proxy.api.post('/v1/ranks', { ids: ids.splice(0, limits.batchItems) });
+    return proxy;
+  }
+
+  /** Runs `work` with these proxies in place of the usual one. They share a new Redis server, if asked to. */
+  async withProxies<Value>(
+    { count, onRedis, extraFlags = [] }: { count: number; onRedis: boolean; extraFlags?: string[] },
+    work: (apis: Api[]) => Promise<Value>,
+  ): Promise<Value> {
+    await this.proxy.process.stop();
+    const redis = onRedis
+      ? await this.side.own(RedisServer.start(join(this.side.folder, 'redis')))
+      : undefined;
+    const proxies: HttpServer[] = [];
+    try {
+      proxies.push(await this.startProxy({ redis }));
+      while (proxies.length < count) proxies.push(await this.startProxy({ redis, flags: extraFlags }));
+      return await work(proxies.map(({ api }) => api));
+    } finally {
+      await Promise.all(proxies.map((proxy) => proxy.process.stop()));
+      await redis?.stop();
+      this.proxy = await this.startProxy();
+    }
+  }
+
+  /** Returns once every acknowledged write has reached the index, the proxy and the tag boards. */
+  async caughtUp(): Promise<void> {
+    for (const deadline = Date.now() + catchUpWithinMs; ; await sleep(5)) {
+      try {
+        await Promise.all(this.#freshReads.map((path) => this.api.get(path)));
+        return;
+      } catch (error) {
+        const isBehind = error instanceof ReplyError && error.status === 503;
+        if (!isBehind || Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  #env(redis?: RedisServer): Record<string, string> {
+    return { RANKSHARD_INDEX_URL: this.index.url(), ...(redis && { RANKSHARD_REDIS_URL: redis.url() }) };
+  }
+}
+
+function spreadOverSlots(tags: string[], count: number): string[] {
+  const bySlot = tags.toSorted((a, b) => slotOf(a) - slotOf(b));
+  return Array.from(
+    { length: count },
+    (_, index) => bySlot[Math.floor(((index + 0.5) * tags.length) / count)]!,
+  );
+}

@@ -1,0 +1,83 @@
+import { deepStrictEqual } from 'node:assert';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { PostgresServer } from '../cli/local/postgres-server.ts';
+import { Gallery } from './data/gallery.ts';
+import type { Api, Request } from './load/api.ts';
+import { options } from './options.ts';
+import { peerProgram, startHttpServer } from './sides/http-server.ts';
+import { startPeer } from './sides/peer.ts';
+import { startPostgres } from './sides/postgres.ts';
+import type { Rankshard } from './sides/rankshard.ts';
+import { startSeededRankshard } from './sides/seeded-rankshard.ts';
+import { Side } from './sides/side.ts';
+
+/** A gallery without tags, one with tags and a huge tie, or the first with past votes. */
+export type Data = 'plain' | 'tagged' | 'voted';
+
+/** The sides of one suite. Asking for a side starts it if need be, and freezes the others. */
+export class Stage {
+  readonly folder: string;
+  readonly gallery: Gallery;
+  readonly #pastVotes: number;
+  readonly #sides = new Map<string, { side: Side; started: Promise<unknown> }>();
+
+  private constructor(folder: string, data: Data) {
+    this.folder = folder;
+    this.gallery = new Gallery(options.photos, data === 'tagged');
+    this.#pastVotes = data === 'voted' ? options.pastVotes : 0;
+  }
+
+  static async open(name: string, data: Data): Promise<Stage> {
+    const stage = new Stage(join(options.dir, 'suites', name), data);
+    await stage.removeFiles();
+    await mkdir(stage.folder, { recursive: true });
+    return stage;
+  }
+
+  async rankshard(): Promise<Rankshard> {
+    const cluster = await this.#wake('rankshard', (side) =>
+      startSeededRankshard(side, this.gallery, this.#pastVotes),
+    );
+    await cluster.caughtUp();
+    return cluster;
+  }
+
+  peer(): Promise<Api> {
+    return this.#wake('peer', (side) => startPeer(side, this.gallery));
+  }
+
+  async emptyRoute(): Promise<Api> {
+    const program = { args: peerProgram('empty-server.ts'), key: 'k'.repeat(43) };
+    return (await this.#wake('empty', (side) => startHttpServer(side, program))).api;
+  }
+
+  /** A PostgreSQL server with nothing in it. */
+  barePostgres(): Promise<PostgresServer> {
+    return this.#wake('bare', (side) => startPostgres(side, 'postgres'));
+  }
+
+  /** Throws unless rankshard and the peer give the same reply, cursors aside. Holds until the first vote. */
+  async expectSameReply(request: Request): Promise<void> {
+    const peers = await (await this.peer()).send<object>(request);
+    const ours = await (await this.rankshard()).api.send<object>(request);
+    const path = request.path;
+    deepStrictEqual({ path, ...ours, next: null }, { path, ...peers, next: null });
+  }
+
+  async stop(): Promise<void> {
+    for (const { side } of this.#sides.values()) await side.stop();
+  }
+
+  removeFiles(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true });
+  }
+
+  async #wake<Started>(name: string, start: (side: Side) => Promise<Started>): Promise<Started> {
+    const side = this.#sides.get(name)?.side ?? new Side(join(this.folder, name));
+    await side.wake();
+    const started = this.#sides.get(name)?.started ?? start(side);
+    this.#sides.set(name, { side, started });
+    return started as Promise<Started>;
+  }
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
+import { unitsPerStar } from '../../core/rating.ts';
+import { importColumns, writeVotes } from '../data/votes.ts';
+import { vote } from '../load/loads.ts';
+import { latenciesDuring, secondsFor } from '../measure/clock.ts';
+import { peakMegabytesDuring } from '../measure/processes.ts';
+import { beside } from '../measure/rounds.ts';
+import { percentile } from '../measure/statistics.ts';
+import { options } from '../options.ts';
+import { connected, query } from '../sides/postgres.ts';
+import type { Stage } from '../stage.ts';
+import type { Suite } from '../suite.ts';
+
+const { pastVotes } = options;
+
+export const importing: Suite = {
+  data: 'plain',
+  long: true,
+  scenarios: {
+    async 'import-votes'(stage) {
+      const file = join(stage.folder, 'votes.csv');
+      await writeVotes(file, stage.gallery, pastVotes, importColumns);
+      // Before the import, whose vacuuming would slow it.
+      const copySeconds = await copyInSeconds(stage);
+      const cluster = await stage.rankshard();
+      const running = cluster.run('import', '--votes', file);
+      const [seconds, megabytes, latencies] = await Promise.all([
+        secondsFor(() => running),
+        peakMegabytesDuring(running, running.pid!),
+        latenciesDuring(running, () => cluster.api.send(vote(stage.gallery.randomId(), randomUUID()))),
+      ]);
+      return {
+        import: beside(pastVotes / seconds, pastVotes / copySeconds),
+        importMemory: { value: megabytes },
+        votesInImport: { value: percentile(latencies, 99) },
+      };
+    },
+  },
+};
+
+export const exporting: Suite = {
+  data: 'voted',
+  long: true,
+  scenarios: {
+    async 'export-all'(stage) {
+      const cluster = await stage.rankshard();
+      const rows = stage.gallery.size + pastVotes;
+      const copySeconds = await secondsFor(async () => {
+        for (const shard of cluster.shards) {
+          for (const table of ['photos', 'tallies', 'votes']) {
+            const copy = copyTo(`copy rankshard.${table} to stdout (format csv)`);
+            const file = createWriteStream(join(stage.folder, `${table}-${shard.port}.csv`));
+            await connected(shard, (client) => pipeline(client.query(copy), file));
+          }
+        }
+      });
+      const seconds = await secondsFor(() => cluster.run('export', '--dir', join(stage.folder, 'export')));
+      return { export: beside(rows / seconds, rows / copySeconds) };
+    },
+  },
+};
+
+/** One COPY of the same votes, in the same order, into an empty table with the same indexes. */
+async function copyInSeconds(stage: Stage): Promise<number> {
+  const file = join(stage.folder, 'bare-votes.csv');
+  await writeVotes(file, stage.gallery, pastVotes, {
+    photo: ({ photo }) => photo.id,
+    at_ms: ({ at }) => Date.parse(at),
+    score: ({ score }) => score * unitsPerStar,
+    imported: () => 't',
+    voter: ({ voter }) => voter,
+  });
+  const postgres = (await stage.rankshard()).shards[0]!;
+  await query(postgres, 'create table public.copied (like rankshard.votes including indexes)');
+  const copy = copyFrom('copy public.copied from stdin (format csv, header match)');
+  const seconds = await connected(postgres, (client) =>
+    secondsFor(() => pipeline(createReadStream(file), client.query(copy))),
+  );
+  await query(postgres, 'drop table public.copied');
+  await query(postgres, 'checkpoint');
+  return seconds;
+}
