@@ -8,19 +8,31 @@ const exact = new Ajv({ useDefaults: true, allowUnionTypes: true });
 const coercing = new Ajv({ useDefaults: true, allowUnionTypes: true, coerceTypes: true });
 for (const ajv of [exact, coercing]) formats.default(ajv, ['date-time']);
 
+const envelopes = new WeakMap<TSchema, TSchema>();
+
 /** Returns a value that fits its schema, with defaults filled in, or throws an `invalid` problem. */
 export type Check<Schema extends TSchema> = (value: unknown) => Static<Schema>;
 
 /** Makes the check for a schema. With `fromText`, numbers and booleans may be text, as they are in a URL. */
 export function checker<Schema extends TSchema>(schema: Schema, { fromText = false } = {}): Check<Schema> {
+  const envelope = envelopes.get(schema);
   let validate: ValidateFunction | undefined;
   return (value) => {
-    validate ??= (fromText ? coercing : exact).compile(schema);
+    validate ??= (fromText ? coercing : exact).compile(envelope ?? schema);
     const fits: boolean = validate(value);
     if (!fits) throw new Problem('invalid', describe(validate.errors?.[0] as ErrorObject));
-    checkStorable(value, 'the input', 0);
+    if (!envelope) checkStorable(value, 'the input', 0);
     return value;
   };
+}
+
+/**
+ * The schema of a batch in which one bad item fails alone. It is documented as `whole`, but checked only as
+ * far as `envelope`, and the handler checks each item.
+ */
+export function itemsAlone<Envelope extends TSchema>(whole: TSchema, envelope: Envelope): Envelope {
+  envelopes.set(whole, envelope);
+  return whole as Envelope;
 }
 
 /** Refuses a JSON value that takes more than `maxBytes` when written out. */
@@ -49,9 +61,13 @@ function checkStorable(value: unknown, field: string, depth: number): void {
     if (depth > limits.jsonDepth) {
       throw new Problem('invalid', `${field} is nested more than ${limits.jsonDepth} deep.`);
     }
-    for (const [name, inner] of Object.entries(value)) {
-      checkStorable(name, `a field name in ${field}`, depth);
-      checkStorable(inner, depth === 0 ? name : field, depth + 1);
+    if (Array.isArray(value)) {
+      for (const inner of value) checkStorable(inner, field, depth + 1);
+      return;
+    }
+    for (const name in value) {
+      checkStorable(name, field, depth);
+      checkStorable((value as Record<string, unknown>)[name], depth === 0 ? name : field, depth + 1);
     }
   }
 }

@@ -1,3 +1,5 @@
+import { STATUS_CODES } from 'node:http';
+
 /** Every stable error code, with the HTTP status that it travels under. */
 export const problemStatus = {
   invalid: 400,
@@ -24,6 +26,14 @@ export const problemStatus = {
 
 export type ProblemCode = keyof typeof problemStatus;
 
+export interface ProblemDocument {
+  readonly type: string;
+  readonly title: string;
+  readonly status: number;
+  readonly code: ProblemCode;
+  readonly detail: string;
+}
+
 /** A failure that can be shown to a user: its message names the cause and, where there is one, the remedy. */
 export class Problem extends Error {
   readonly code: ProblemCode;
@@ -37,6 +47,12 @@ export class Problem extends Error {
 
   get status(): number {
     return problemStatus[this.code];
+  }
+
+  /** The RFC 9457 problem document. */
+  toJSON(): ProblemDocument {
+    const { status, code, message } = this;
+    return { type: 'about:blank', title: STATUS_CODES[status] as string, status, code, detail: message };
   }
 }
 
@@ -53,4 +69,29 @@ export function orProblem<Result>(work: () => Result): Result | Problem {
     if (error instanceof Problem) return error;
     throw error;
   }
+}
+
+/** Runs `work` for every item of a batch at once. An item's problem becomes its result. */
+export function eachAlone<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<(Result | Problem)[]> {
+  return Promise.all(
+    items.map(async (item) => {
+      try {
+        return await work(item);
+      } catch (error) {
+        if (error instanceof Problem) return error;
+        throw error;
+      }
+    }),
+  );
+}
+
+export function noSuchPhoto(): Problem {
+  return new Problem('not_found', 'There is no such photo.');
+}
+
+export function movedAway(): Problem {
+  return new Problem('wrong_shard', 'The data is moving to another shard. Try again shortly.');
 }

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import Pool from 'pg-pool';
+import { checkUrl } from './address.ts';
 import { toProblem } from './errors.ts';
 
 export interface DatabaseOptions {
@@ -11,11 +12,12 @@ export interface DatabaseOptions {
 
 const { INT8 } = pg.types.builtins;
 const int8Array = 1016;
+const retireMs = 15_000;
 
 /** Ids, positions and sums all stay below 2⁵³, so `bigint` arrives as a number. */
 const types = new pg.TypeOverrides();
 types.setTypeParser(INT8, Number);
-types.setTypeParser(int8Array, (text: string) => JSON.parse(`[${text.slice(1, -1)}]`));
+types.setTypeParser(int8Array, (text: string) => JSON.parse(text.replaceAll('{', '[').replaceAll('}', ']')));
 
 /**
  * One PostgreSQL database, behind a pool. Nothing here relies on session state or named statements, so a
@@ -27,6 +29,7 @@ export class Database {
   readonly #pool: Pool<pg.Client>;
 
   constructor(name: string, url: string, { connections = 8, timeoutMs = 5000 }: DatabaseOptions = {}) {
+    checkUrl(url, name);
     this.name = name;
     this.url = url;
     this.#pool = new Pool({
@@ -36,6 +39,7 @@ export class Database {
       connectionTimeoutMillis: 3000,
       idleTimeoutMillis: 60_000,
       query_timeout: timeoutMs,
+      allowExitOnIdle: true,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       types,
@@ -104,6 +108,11 @@ export class Database {
     } finally {
       await database.close();
     }
+  }
+
+  /** Closes the pool in a while, once the calls that were already on their way here have had their answers. */
+  retire(): void {
+    setTimeout(() => void this.close(), retireMs).unref();
   }
 
   close(): Promise<void> {

@@ -3,20 +3,27 @@
 --
 -- Callers enter through plpgsql functions, so those get their search path pinned, and JIT turned off: it
 -- costs more than our statements do. SQL functions stay bare, because a setting would stop their inlining.
+--
+-- A function that sets plan_cache_mode keeps one plan for the life of a connection, perhaps made while its
+-- tables were empty. So it is also held to index look-ups, which stay right however the tables grow.
 create or replace function finish_loading_functions(stamp text) returns void
 language plpgsql as $$
 declare
   routine record;
 begin
   for routine in
-    select p.oid::regprocedure as signature, p.xmin = pg_current_xact_id()::xid as reloaded, l.lanname
+    select p.oid::regprocedure as signature, p.xmin = pg_current_xact_id()::xid as reloaded, l.lanname,
+      'plan_cache_mode=force_generic_plan' = any (p.proconfig) as keeps_plan
     from pg_proc p join pg_language l on l.oid = p.prolang
     where p.pronamespace = 'rankshard'::regnamespace
   loop
     if not routine.reloaded then
       execute format('drop function %s', routine.signature);
     elsif routine.lanname = 'plpgsql' then
-      execute format('alter function %s set search_path = rankshard set jit = off', routine.signature);
+      execute format('alter function %s set search_path = rankshard set jit = off %s', routine.signature,
+        case when routine.keeps_plan then
+          'set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off'
+        end);
     end if;
   end loop;
   execute format('comment on schema rankshard is %L', stamp);

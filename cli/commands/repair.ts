@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addRepairCommands(_program: Command): void {}

@@ -1,0 +1,50 @@
+import { type Command, Option } from 'commander';
+import { wholeNumber, withCluster, withWorker } from '../options.ts';
+import type { ProxyOptions } from '../proxy-server.ts';
+import { stopRequested } from '../stop-signal.ts';
+
+export function addServeCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('run a proxy, with a worker inside')
+    .addOption(
+      new Option('--host <host>', 'the address to listen on').default('127.0.0.1').env('RANKSHARD_HOST'),
+    )
+    .addOption(
+      new Option('--port <port>', 'the port to listen on')
+        .default(4100)
+        .argParser(wholeNumber(0, 65_535))
+        .env('RANKSHARD_PORT'),
+    )
+    .option('--no-worker', 'leave the background work to other processes')
+    .action(async (options: ProxyOptions, command: Command) => {
+      const stopped = stopRequested();
+      // Loaded here, so that the other commands start without the HTTP server.
+      const { startProxy } = await import('../proxy-server.ts');
+      await withCluster(
+        command,
+        async (cluster) => {
+          const proxy = await startProxy(cluster, options);
+          console.log(`Listening on ${proxy.url}`);
+          await stopped;
+          await proxy.stop();
+        },
+        'info',
+      );
+    });
+
+  program
+    .command('worker')
+    .description('run a worker alone')
+    .action((_options: object, command: Command) => {
+      const stopped = stopRequested();
+      return withCluster(
+        command,
+        (cluster) => {
+          cluster.log.info('The worker has started.');
+          return withWorker(cluster, () => stopped);
+        },
+        'info',
+      );
+    });
+}

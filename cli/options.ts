@@ -1,0 +1,86 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Cluster } from '../cluster/cluster.ts';
+import { createLog } from '../cluster/log.ts';
+import { Problem } from '../core/problem.ts';
+import { startWorker } from '../worker/worker.ts';
+
+/** The options that every command takes. */
+export interface GlobalOptions {
+  readonly indexUrl?: string;
+  readonly redisUrl?: string;
+  readonly logLevel?: string;
+  readonly json?: boolean;
+}
+
+export function addGlobalOptions(program: Command): void {
+  program
+    .addOption(new Option('--index-url <url>', 'the index database').env('RANKSHARD_INDEX_URL'))
+    .addOption(new Option('--redis-url <url>', 'Redis, which is optional').env('RANKSHARD_REDIS_URL'))
+    .addOption(
+      new Option(
+        '--log-level <level>',
+        'what to log; by default info for servers, and error for other commands',
+      )
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .env('RANKSHARD_LOG_LEVEL'),
+    )
+    .option('--json', 'print results as JSON');
+}
+
+export function globalOptions(command: Command): GlobalOptions {
+  return command.optsWithGlobals();
+}
+
+export function indexUrlOf(command: Command): string {
+  const { indexUrl } = globalOptions(command);
+  if (!indexUrl)
+    throw new Problem(
+      'misconfigured',
+      'No index database is given. Set RANKSHARD_INDEX_URL, or pass --index-url.',
+    );
+  return indexUrl;
+}
+
+/** Opens the cluster that a command's options name, runs `work`, and closes it. */
+export async function withCluster<Result>(
+  command: Command,
+  work: (cluster: Cluster) => Promise<Result>,
+  defaultLogLevel = 'error',
+): Promise<Result> {
+  const { redisUrl, logLevel = defaultLogLevel } = globalOptions(command);
+  const cluster = await Cluster.open({
+    indexUrl: indexUrlOf(command),
+    redisUrl: redisUrl || undefined,
+    log: createLog(logLevel),
+  });
+  try {
+    return await work(cluster);
+  } finally {
+    await cluster.close();
+  }
+}
+
+/** Runs `work` beside a worker, so that it can wait for the relay or a task even when no server is running. */
+export async function withWorker<Result>(cluster: Cluster, work: () => Promise<Result>): Promise<Result> {
+  const worker = startWorker(cluster);
+  try {
+    return await work();
+  } finally {
+    await worker.stop();
+  }
+}
+
+/** Prints a result on standard output: as JSON with --json, and otherwise as `text`. */
+export function printResult(command: Command, result: unknown, text: string): void {
+  console.log(globalOptions(command).json ? JSON.stringify(result, null, 2) : text);
+}
+
+/** Makes the parser of an option that takes a whole number. */
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max) {
+      throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+    }
+    return Number(text);
+  };
+}

@@ -1,0 +1,38 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import { Problem } from '../core/problem.ts';
+import { buildApp } from '../proxy/app.ts';
+import { startWorker } from '../worker/worker.ts';
+
+export interface ProxyOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly worker: boolean;
+}
+
+export interface ProxyServer {
+  readonly url: string;
+  /** Finishes the requests in flight, and stops. It leaves the cluster open. */
+  stop(): Promise<void>;
+}
+
+/** Starts a listening proxy, with or without a worker inside. */
+export async function startProxy(
+  cluster: Cluster,
+  { host, port, worker }: ProxyOptions,
+): Promise<ProxyServer> {
+  const app = await buildApp(cluster);
+  const url = await app.listen({ host, port }).catch((error: Error) => {
+    throw new Problem(
+      'misconfigured',
+      `Cannot listen on ${host}:${port} (${error.message}). Pass another --port.`,
+    );
+  });
+  const job = worker ? startWorker(cluster) : undefined;
+  return {
+    url,
+    async stop(): Promise<void> {
+      await app.close();
+      await job?.stop();
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import { slotOf } from '../../core/hash.ts';
+import { Problem } from '../../core/problem.ts';
+import { singleSlot } from '../../core/slot-map.ts';
+import { compareKeys, type ListName, laterKey, listEnd, type SortKey } from '../../core/sort-key.ts';
+import { type Scan, scanLists, type Walk } from '../../shard-db/boards.ts';
+import { batchedByShard } from '../shard-batchers.ts';
+import type { Part, Topology } from '../topology.ts';
+
+/** Up to this many keys are read outright, where a longer skip would first narrow itself down. */
+export const shortSkip = 256;
+
+const scansPerBatch = 64;
+
+/** Lists as the shards hold them: a tag's on its one shard, or the global ones merged from all. */
+export class ShardLists {
+  readonly #topology: Topology;
+  readonly #scan = batchedByShard(scanLists, scansPerBatch);
+
+  constructor(topology: Topology) {
+    this.#topology = topology;
+  }
+
+  /** The next `take` keys of a walk. */
+  read(tag: string | undefined, list: Walk, after: SortKey, take: number): Promise<SortKey[]> {
+    return this.#topology.retrying(async () => {
+      const runs = await Promise.all(
+        this.#partsOf(tag).map(({ shard, slots }) =>
+          this.#scan(shard, { slots, tag, list, after, skip: 0, take }),
+        ),
+      );
+      return merge(runs, list).slice(0, take);
+    });
+  }
+
+  /**
+   * The key that lies `count` places after `after`, or the list's end.
+   *
+   * Each of n shards names its key k places on, where n × k is at most what is left to skip. The lowest of
+   * those is sure to be among the skipped, so its shard moves on by k. This reads some 2 × `count` index entries
+   * and sends next to none of them.
+   */
+  skip(tag: string | undefined, list: ListName, after: SortKey, count: number): Promise<SortKey> {
+    return this.#topology.retrying(async () => {
+      if (compareKeys(after, listEnd) >= 0) return listEnd;
+      const walkers = this.#partsOf(tag).map((part) => ({ part, at: after, ahead: listEnd }));
+      let left = count;
+      while (left > shortSkip) {
+        const step = walkers.length === 1 ? left : Math.ceil(left / (2 * walkers.length));
+        const look = async (walker: (typeof walkers)[number]): Promise<void> => {
+          const [key] = await scanAlone(walker.part, {
+            tag,
+            list,
+            after: walker.at,
+            skip: step - 1,
+            take: 1,
+          });
+          walker.ahead = key ?? listEnd;
+        };
+        await Promise.all(walkers.map(look));
+        while (true) {
+          const lowest = walkers.reduce((a, b) => (compareKeys(a.ahead, b.ahead) <= 0 ? a : b));
+          if (lowest.ahead === listEnd) return listEnd;
+          lowest.at = lowest.ahead;
+          left -= step;
+          if (left < step * walkers.length) break;
+          await look(lowest);
+        }
+      }
+      const passed = walkers.map(({ at }) => at).reduce(laterKey);
+      if (left === 0) return passed;
+      const runs = await Promise.all(
+        walkers.map(({ part, at }) => scanAlone(part, { tag, list, after: at, skip: 0, take: left })),
+      );
+      return laterKey(passed, merge(runs, list)[left - 1] ?? listEnd);
+    });
+  }
+
+  #partsOf(tag: string | undefined): readonly Part[] {
+    if (tag === undefined) return this.#topology.parts;
+    const slot = slotOf(tag);
+    return [{ shard: this.#topology.ownerOf(slot), slots: [singleSlot(slot)] }];
+  }
+}
+
+/** A scan that may be long goes by itself, so that it holds up no batch of short ones. */
+async function scanAlone({ shard, slots }: Part, scan: Omit<Scan, 'slots'>): Promise<SortKey[]> {
+  const [keys] = await scanLists(shard, [{ ...scan, slots }]);
+  if (keys instanceof Problem) throw keys;
+  return keys as SortKey[];
+}
+
+function merge(runs: SortKey[][], walk: Walk): SortKey[] {
+  return runs.flat().sort(walk === 'top-backward' ? (a, b) => compareKeys(b, a) : compareKeys);
+}

@@ -1,0 +1,128 @@
+import { setMaxListeners } from 'node:events';
+import { readProgress } from '../index-db/feed.ts';
+import { Database } from '../postgres/database.ts';
+import { assertSchemaCurrent } from '../postgres/migrate.ts';
+import { Barrier } from './barrier.ts';
+import { Board } from './boards/board.ts';
+import { BoardLists } from './boards/board-lists.ts';
+import type { BoardSource } from './boards/board-source.ts';
+import { GlobalSource } from './boards/global-source.ts';
+import { ShardLists } from './boards/shard-lists.ts';
+import { TagSource } from './boards/tag-source.ts';
+import { Documents } from './documents.ts';
+import { Feed, type FeedBatch } from './feed.ts';
+import { follow } from './follow.ts';
+import { Heads } from './heads.ts';
+import type { Links } from './links.ts';
+import type { Log } from './log.ts';
+import { Reads } from './reads.ts';
+import { logFailure } from './repeat.ts';
+import { assertShardsCurrent, indexName } from './setup.ts';
+import { Signals } from './signals.ts';
+import { TaskQueue } from './tasks/task-queue.ts';
+import { Topology } from './topology.ts';
+import { View } from './view/view.ts';
+import { Writes } from './writes.ts';
+
+export interface ClusterOptions {
+  readonly indexUrl: string;
+  readonly redisUrl?: string;
+  readonly log: Log;
+}
+
+/** The databases as one. A process opens it once, and shares it among its proxy, worker and commands. */
+export class Cluster implements Links {
+  readonly index: Database;
+  readonly topology: Topology;
+  readonly log: Log;
+  readonly signals: Signals = new Signals();
+  readonly heads: Heads = new Heads();
+  readonly feed: Feed;
+  readonly barrier: Barrier;
+  readonly view: View;
+  readonly reads: Reads;
+  readonly writes: Writes;
+  readonly documents: Documents;
+  readonly shardLists: ShardLists;
+  readonly tasks: TaskQueue;
+  readonly #global: Board;
+  readonly #closing = new AbortController();
+  readonly #background = new Set<Promise<unknown>>();
+
+  private constructor(index: Database, topology: Topology, { log }: ClusterOptions) {
+    setMaxListeners(0, this.signal);
+    this.index = index;
+    this.topology = topology;
+    this.log = log;
+    this.feed = new Feed(index, this.signals);
+    this.barrier = new Barrier(index, topology, this.heads, this.feed, this.signals);
+    this.view = new View(this);
+    this.reads = new Reads(topology);
+    this.writes = new Writes(topology, this.signals, this.view);
+    this.documents = new Documents(this, this.view, this.reads);
+    this.shardLists = new ShardLists(topology);
+    this.tasks = new TaskQueue(index);
+    this.#global = this.#boardOn(new GlobalSource(index, this.view));
+    this.inBackground(this.#followTopology());
+  }
+
+  /** Needs the index database. A shard that is down fails only the requests that need it. */
+  static async open(options: ClusterOptions): Promise<Cluster> {
+    const index = new Database(indexName, options.indexUrl);
+    let topology: Topology | undefined;
+    try {
+      await assertSchemaCurrent(index, 'index');
+      topology = await Topology.load(index);
+      await assertShardsCurrent(topology.shards);
+      return new Cluster(index, topology, options);
+    } catch (error) {
+      await Promise.all([index.close(), topology?.close()]);
+      throw error;
+    }
+  }
+
+  get signal(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** The ranking within a tag, or with no tag the global one. Needs the view to have been started. */
+  board(tag?: string): Board {
+    return tag === undefined
+      ? this.#global
+      : this.#boardOn(new TagSource(tag, this, this.view, this.shardLists));
+  }
+
+  readonly inBackground = (work: Promise<unknown>): void => {
+    const tracked = work
+      .catch((error) => this.signal.aborted || logFailure(this.log, 'Background work', error))
+      .finally(() => this.#background.delete(tracked));
+    this.#background.add(tracked);
+  };
+
+  async close(): Promise<void> {
+    if (this.signal.aborted) return;
+    this.#closing.abort();
+    await Promise.all(this.#background);
+    await Promise.all([this.index.close(), this.topology.close()]);
+  }
+
+  #boardOn(source: BoardSource): Board {
+    return new Board(source, new BoardLists(source, this.shardLists, this), this.view, this.documents);
+  }
+
+  #followTopology(): Promise<void> {
+    const follower = {
+      name: 'Following the topology',
+      start: async () => {
+        const mark = await readProgress(this.index);
+        await this.topology.refresh();
+        return mark;
+      },
+      apply: async (batches: readonly FeedBatch[]) => {
+        if (batches.some(({ kind }) => kind === 'topology')) await this.topology.refresh();
+        return batches.at(-1);
+      },
+    };
+    return follow(this.feed, follower, this.log, this.signal);
+  }
+}

@@ -1,0 +1,17 @@
+import { readRules } from '../index-db/rules.ts';
+import { type Shard, storeRules } from '../shard-db/shard.ts';
+import type { Links } from './links.ts';
+
+/** Brings one shard's copy of the settings and contests up to date. */
+export async function copyRulesTo({ index, heads }: Links, shard: Shard): Promise<void> {
+  const { rulesVersion } = await heads.read(shard);
+  const rules = await readRules(index, rulesVersion);
+  if (rules.version > rulesVersion) await storeRules(shard, rulesVersion, rules);
+}
+
+/** Returns once every shard has the present rules. If it fails, a worker finishes the job when it can. */
+export async function spreadRules(links: Links): Promise<void> {
+  await links.topology.refresh();
+  const copies = await Promise.allSettled(links.topology.shards.map((shard) => copyRulesTo(links, shard)));
+  for (const copy of copies) if (copy.status === 'rejected') throw copy.reason;
+}

@@ -1,0 +1,105 @@
+import { isProblem, Problem } from '../core/problem.ts';
+import { evenShare } from '../core/slot-map.ts';
+import { readTopology, registerFirstShards } from '../index-db/topology.ts';
+import { addressOf } from '../postgres/address.ts';
+import { Database } from '../postgres/database.ts';
+import {
+  assertSchemaCurrent,
+  type DatabaseKind,
+  migrate,
+  type SchemaState,
+  schemaState,
+} from '../postgres/migrate.ts';
+import { joinCluster, type Shard } from '../shard-db/shard.ts';
+
+export const indexName = 'The index database';
+
+export interface DatabaseState {
+  readonly name: string;
+  readonly state: SchemaState;
+}
+
+/** Runs `work` on a database that is opened for it alone. */
+export async function withDatabase<Result>(
+  name: string,
+  url: string,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const database = new Database(name, url);
+  try {
+    return await work(database);
+  } finally {
+    await database.close();
+  }
+}
+
+/** Sets up the index database and the shards, with even shares of the slots. Returns whether it was new. */
+export function initCluster(indexUrl: string, shardUrls: readonly string[]): Promise<boolean> {
+  const addresses = [indexUrl, ...shardUrls].map(addressOf);
+  const repeated = addresses.find((address, index) => addresses.indexOf(address) !== index);
+  if (repeated)
+    throw new Problem(
+      'invalid',
+      `${repeated} is given twice. The index and each shard need their own database.`,
+    );
+
+  return withDatabase(indexName, indexUrl, async (index) => {
+    if ((await schemaState(index, 'index')) === 'empty') await migrate(index, 'index');
+    const { clusterId, shards } = await readTopology(index);
+    if (shards.length > 0) {
+      const members = shards.map(({ url }) => addressOf(url));
+      const stranger = addresses.slice(1).find((address) => !members.includes(address));
+      if (stranger) {
+        throw new Problem(
+          'conflict',
+          `The cluster is already set up, without ${stranger}. Use rankshard shard add.`,
+        );
+      }
+      return false;
+    }
+
+    const first = shardUrls.map((url, n) => ({
+      id: n + 1,
+      name: `shard-${n + 1}`,
+      url,
+      ...evenShare(n, shardUrls.length),
+    }));
+    for (const { id, name, url, from, to } of first) {
+      await withDatabase(name, url, async (database) => {
+        if ((await schemaState(database, 'shard')) === 'empty') await migrate(database, 'shard');
+        await joinCluster({ id, name, database }, clusterId, { from, to });
+      });
+    }
+    await registerFirstShards(index, first);
+    return true;
+  });
+}
+
+/** Upgrades every database or, with `checkOnly`, just looks. Returns the state in which it found each. */
+export function migrateCluster(indexUrl: string, checkOnly: boolean): Promise<DatabaseState[]> {
+  const visit = async (database: Database, kind: DatabaseKind): Promise<DatabaseState> => {
+    const state = await schemaState(database, kind);
+    if (state === 'empty')
+      throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
+    if (state === 'outdated' && !checkOnly) await migrate(database, kind);
+    return { name: kind === 'index' ? 'index' : database.name, state };
+  };
+  return withDatabase(indexName, indexUrl, async (index) => {
+    const states = [await visit(index, 'index')];
+    for (const { name, url } of (await readTopology(index)).shards) {
+      states.push(await withDatabase(name, url, (database) => visit(database, 'shard')));
+    }
+    return states;
+  });
+}
+
+/** Refuses shards that were set up by another release. One that is down, or was emptied, cannot say. */
+export async function assertShardsCurrent(shards: readonly Shard[]): Promise<void> {
+  await Promise.all(
+    shards.map(({ database }) =>
+      assertSchemaCurrent(database, 'shard').catch((error) => {
+        if (!isProblem(error, 'unavailable')) throw error;
+      }),
+    ),
+  );
+}

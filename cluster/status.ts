@@ -1,0 +1,75 @@
+import { Problem } from '../core/problem.ts';
+import type { ClusterStatus, ShardStatus } from '../core/schemas/status.ts';
+import { countSlots } from '../core/slot-map.ts';
+import { feedAgeAfter, type Progress, readProgress } from '../index-db/feed.ts';
+import { hasLeader } from '../index-db/leader.ts';
+import { addressOf } from '../postgres/address.ts';
+import { outboxAgeAfter } from '../shard-db/outbox.ts';
+import { measureShard } from '../shard-db/shard.ts';
+import type { Cluster } from './cluster.ts';
+import type { MemberShard } from './topology.ts';
+
+/** Lag beyond this is unhealthy. */
+const maxLagMs = 5000;
+
+/** The health, size and lag of every part. A part that is down is reported, and fails nothing. */
+export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
+  const problems = new Set<string>();
+  const orNote = <Value>(reading: Promise<Value>): Promise<Value | undefined> =>
+    reading.catch((error) => {
+      if (!(error instanceof Problem)) throw error;
+      problems.add(error.message);
+      return undefined;
+    });
+
+  async function shardStatus(shard: MemberShard, progress: Progress | undefined): Promise<ShardStatus> {
+    const head = await orNote(cluster.heads.read(shard));
+    const relayed = progress?.checkpoints[shard.id]?.position;
+    const boards = Math.min(progress?.batch ?? 0, ...(head?.ranges.map((range) => range.boards.batch) ?? []));
+    const [size, relayLagMs = null, boardLagMs = null] = await Promise.all([
+      head && orNote(measureShard(shard)),
+      head && relayed !== undefined ? orNote(outboxAgeAfter(shard, relayed)) : undefined,
+      head && progress && orNote(feedAgeAfter(cluster.index, boards)),
+    ]);
+    for (const [what, lagMs] of [
+      ['relay', relayLagMs],
+      ['tag boards', boardLagMs],
+    ] as const) {
+      if (lagMs !== null && lagMs > maxLagMs && hasWorker) {
+        problems.add(
+          `The lag of ${shard.name}'s ${what} is ${Math.round(lagMs / 1000)} s. See the worker's log.`,
+        );
+      }
+    }
+    if (relayLagMs !== null && relayLagMs > maxLagMs && !hasWorker) {
+      problems.add(
+        'Writes are waiting, and no worker is running. Start rankshard serve or rankshard worker.',
+      );
+    }
+    const ranges = cluster.topology.map.rangesOf(shard.id).map(({ from, to }) => ({ from, to }));
+    return {
+      name: shard.name,
+      address: addressOf(shard.url),
+      weight: shard.weight,
+      slots: countSlots(ranges),
+      ranges,
+      up: head !== undefined,
+      photos: size?.photos ?? null,
+      bytes: size?.bytes ?? null,
+      relayLagMs,
+      boardLagMs,
+    };
+  }
+
+  const progress = await orNote(cluster.topology.refresh().then(() => readProgress(cluster.index)));
+  const hasWorker = (progress && (await orNote(hasLeader(cluster.index)))) ?? false;
+  const shards = await Promise.all(cluster.topology.shards.map((shard) => shardStatus(shard, progress)));
+  return {
+    healthy: problems.size === 0,
+    problems: [...problems],
+    index: { up: progress !== undefined, feedPosition: progress?.lastPosition ?? null, hasWorker },
+    shards,
+    tasks: null,
+    view: cluster.view.status,
+  };
+}

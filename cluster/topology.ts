@@ -1,0 +1,155 @@
+import { Batcher } from '../core/batcher.ts';
+import { Condition, sleep } from '../core/condition.ts';
+import type { Role } from '../core/key.ts';
+import { isProblem, Problem } from '../core/problem.ts';
+import { type Settings, withDefaults } from '../core/settings.ts';
+import { SlotMap, type SlotRange } from '../core/slot-map.ts';
+import { readTopology, type StoredShard, type StoredTopology } from '../index-db/topology.ts';
+import { Database } from '../postgres/database.ts';
+import type { Shard } from '../shard-db/shard.ts';
+
+export type MemberShard = Shard & StoredShard;
+
+/** One shard's share of a read across shards. */
+export interface Part {
+  readonly shard: Shard;
+  readonly slots: readonly SlotRange[];
+}
+
+/** How long a call waits for its slots to settle, and how often it looks. */
+const moving = { giveUpMs: 5000, retryMs: 5 };
+
+/** The live copy of the shards, the slot map, the settings and the keys. It outlasts an outage of the index. */
+export class Topology {
+  /** Notified after each refresh. */
+  readonly refreshed = new Condition();
+  readonly #refreshes: Batcher<void, void>;
+  #stored!: StoredTopology;
+  #map!: SlotMap;
+  #settings!: Settings;
+  #shards = new Map<number, MemberShard>();
+  #parts: readonly Part[] = [];
+  #pause: Promise<void> | undefined;
+  #closed = false;
+
+  private constructor(index: Database) {
+    this.#refreshes = new Batcher<void, void>(index.name, async () => {
+      this.#install(await readTopology(index));
+      return [];
+    });
+  }
+
+  static async load(index: Database): Promise<Topology> {
+    const topology = new Topology(index);
+    await topology.refresh();
+    return topology;
+  }
+
+  get clusterId(): string {
+    return this.#stored.clusterId;
+  }
+
+  get map(): SlotMap {
+    return this.#map;
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  get rulesVersion(): number {
+    return this.#stored.rulesVersion;
+  }
+
+  /** The role of each key, by its hash. Each refresh makes a new object. */
+  get roles(): Readonly<Record<string, Role>> {
+    return this.#stored.roles;
+  }
+
+  /** Every shard, with or without slots. A shard keeps its `database` for as long as it keeps its URL. */
+  get shards(): MemberShard[] {
+    return [...this.#shards.values()];
+  }
+
+  /** The shards that own slots. Each is asked for just its slots, so that none is read twice or missed. */
+  get parts(): readonly Part[] {
+    return this.#parts;
+  }
+
+  ownerOf(slot: number): MemberShard {
+    return this.#shards.get(this.#map.ownerOf(slot)) as MemberShard;
+  }
+
+  /** Reads the topology as it is now. Concurrent calls share a query. */
+  refresh(): Promise<void> {
+    return this.#refreshes.add();
+  }
+
+  /** Runs `work`, and again on a newer map for as long as it meets slots that are moving. */
+  retrying<Result>(work: () => Promise<Result>): Promise<Result> {
+    return work().catch((error) => this.#retry(work, error));
+  }
+
+  /** Runs `work` on the owner of a slot. */
+  onOwner<Result>(slot: number, work: (shard: Shard) => Promise<Result>): Promise<Result> {
+    return this.retrying(() => work(this.ownerOf(slot)));
+  }
+
+  /** Runs `work` on every part at once. One part's failure is the failure of the whole. */
+  onParts<Result>(work: (part: Part) => Promise<Result>): Promise<Result[]> {
+    return this.retrying(() => Promise.all(this.#parts.map(work)));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all(this.shards.map(({ database }) => database.close()));
+  }
+
+  async #retry<Result>(work: () => Promise<Result>, firstError: unknown): Promise<Result> {
+    const giveUpAtMs = performance.now() + moving.giveUpMs;
+    let error = firstError;
+    while (isProblem(error, 'wrong_shard') && performance.now() < giveUpAtMs) {
+      await this.#pauseAndRefresh();
+      try {
+        return await work();
+      } catch (next) {
+        error = next;
+      }
+    }
+    throw error;
+  }
+
+  /** All held calls share one pause, so they go on together, in the order in which they came. */
+  #pauseAndRefresh(): Promise<void> {
+    this.#pause ??= sleep(moving.retryMs)
+      .then(() => this.refresh())
+      .finally(() => {
+        this.#pause = undefined;
+      });
+    return this.#pause;
+  }
+
+  #install(stored: StoredTopology): void {
+    if (this.#closed) return;
+    if (stored.shards.length === 0)
+      throw new Problem('misconfigured', 'The cluster has no shards. Run rankshard init.');
+    const before = this.#shards;
+    this.#shards = new Map(
+      stored.shards.map((shard) => {
+        const known = before.get(shard.id);
+        const database = known?.url === shard.url ? known.database : new Database(shard.name, shard.url);
+        return [shard.id, { ...shard, database }];
+      }),
+    );
+    for (const { id, database } of before.values()) {
+      if (this.#shards.get(id)?.database !== database) database.retire();
+    }
+    this.#stored = stored;
+    this.#map = new SlotMap(stored.ranges);
+    this.#settings = withDefaults(stored.settings);
+    this.#parts = this.shards
+      .map((shard) => ({ shard, slots: this.#map.rangesOf(shard.id) }))
+      .filter(({ slots }) => slots.length > 0);
+    this.refreshed.notify();
+  }
+}

@@ -1,0 +1,154 @@
+import type { Change } from '../../core/change.ts';
+import { Condition, sleep } from '../../core/condition.ts';
+import { Counters } from '../../core/counters.ts';
+import type { FeedMark } from '../../core/marks.ts';
+import type { Photo, ShardMoment } from '../../core/photo.ts';
+import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
+import { type PhotoState, PhotoStates, stateOf, unknown } from '../../core/photo-states.ts';
+import { Problem } from '../../core/problem.ts';
+import type { ClusterStatus } from '../../core/schemas/status.ts';
+import { readCounters } from '../../index-db/ranking.ts';
+import { freshWaitMs } from '../barrier.ts';
+import type { FeedBatch } from '../feed.ts';
+import { follow } from '../follow.ts';
+import type { Links } from '../links.ts';
+import { repeat } from '../repeat.ts';
+import { Lag } from './lag.ts';
+import { Memory } from './memory.ts';
+import { warmUp } from './warm-up.ts';
+
+/** A proxy that is further behind than this says so. */
+export const tolerableLagMs = 1000;
+
+const lagSampleMs = 200;
+
+/** Keeps a proxy's memory in step with the feed. A process that serves no ranks never starts it. */
+export class View {
+  /** Notified whenever the memory advances. */
+  readonly advanced: Condition = new Condition();
+  readonly lag: Lag;
+  readonly #links: Links;
+  /** Shards with own writes that the memory does not show, and the time of the last of those. */
+  readonly #unshownAtMs = new Map<number, number>();
+  #memory: Memory | undefined;
+  #warmed: Memory | undefined;
+
+  constructor(links: Links) {
+    this.#links = links;
+    this.lag = new Lag(links.feed, links.heads, (moment) => this.memory.hasReached(moment));
+  }
+
+  get memory(): Memory {
+    if (!this.#memory) throw new Error('The view has not been started.');
+    return this.#memory;
+  }
+
+  get status(): ClusterStatus['view'] {
+    if (!this.#memory) return undefined;
+    return {
+      lagMs: Math.round(this.lag.ms),
+      warm: this.#warmed === this.#memory,
+      bytes: Counters.bytes + this.#memory.global.bytes,
+      fixedBytes: Counters.bytes + PhotoStates.fixedBytes,
+    };
+  }
+
+  /** Loads the counters, which is all that it takes to answer. The photos follow in the background. */
+  async start(): Promise<void> {
+    const { feed, log, signal, topology, inBackground } = this.#links;
+    const mark = await this.#load();
+    const follower = { name: 'The view', start: () => this.#load(), apply: this.#apply.bind(this) };
+    inBackground(follow(feed, follower, log, signal, mark));
+    inBackground(repeat('Warming the view', log, signal, () => this.#keepWarm()));
+    inBackground(
+      repeat('Measuring lag', log, signal, () => {
+        this.lag.sample(topology.parts.map(({ shard }) => shard));
+        for (const [shard, atMs] of this.#unshownAtMs) {
+          if (this.lag.currentAtMs(shard) > atMs) this.#unshownAtMs.delete(shard);
+        }
+        return sleep(lagSampleMs, signal);
+      }),
+    );
+  }
+
+  /** A photo's state, never older than a write that this proxy acknowledged. If unknown, ask its shard. */
+  stateOf(photo: PhotoId): PhotoState {
+    if (
+      this.#unshownAtMs.size > 0 &&
+      this.#unshownAtMs.has(this.#links.topology.map.ownerOf(slotOfPhoto(photo)))
+    ) {
+      return unknown;
+    }
+    return this.memory.global.counted(photo);
+  }
+
+  applyOwn(moment: ShardMoment, changes: readonly Change[]): void {
+    if (this.#memory?.applyOwn(moment, changes) === false)
+      this.#unshownAtMs.set(moment.shard, performance.now());
+  }
+
+  /**
+   * Finds out how the counters hold photos that were just read from their shards. Such a read is newer than the
+   * counters, so it is installed only once the feed has caught up with it. A lagging proxy does not wait.
+   */
+  async learn(photos: readonly Photo[]): Promise<void> {
+    const { memory } = this;
+    const strangers = photos.filter(({ id }) => memory.global.counted(id) === unknown);
+    if (strangers.length === 0) return;
+    const isSettled = ({ id, moment }: Photo): boolean =>
+      memory.hasReached(moment) || memory.global.counted(id) !== unknown;
+    await this.advanced.until(() => strangers.every(isSettled), tolerableLagMs - this.lag.ms);
+    for (const photo of strangers.filter(isSettled)) memory.global.learn(photo.id, stateOf(photo));
+  }
+
+  /** Waits until the memory reflects every write acknowledged so far. Returns the feed batch that took. */
+  async catchUp(): Promise<number> {
+    const { memory } = this;
+    const before = memory.mark;
+    const head = await this.#links.barrier.fresh();
+    // A head behind the memory means that the index was restored, and that this memory is about to be replaced.
+    const isVoid = head.batch < before.batch || (head.batch === before.batch && head.token !== before.token);
+    const hasCaughtUp = (): boolean =>
+      !(isVoid && this.memory === memory) && this.memory.mark.batch >= head.batch;
+    if (!(await this.advanced.until(hasCaughtUp, freshWaitMs))) {
+      throw new Problem('unavailable', 'This proxy did not catch up with the feed in time.');
+    }
+    return head.batch;
+  }
+
+  async #load(): Promise<FeedMark> {
+    const { progress, ...counters } = await readCounters(this.#links.index);
+    for (const shard of this.#memory?.shardsAhead ?? []) this.#unshownAtMs.set(shard, performance.now());
+    this.#memory = new Memory(counters, progress);
+    this.advanced.notify();
+    return progress;
+  }
+
+  #apply(batches: readonly FeedBatch[]): FeedMark | undefined {
+    if (batches.some(({ kind }) => kind === 'repair')) return undefined;
+    for (const batch of batches) this.memory.applyBatch(batch);
+    this.lag.update();
+    this.advanced.notify();
+    return this.memory.mark;
+  }
+
+  async #keepWarm(): Promise<void> {
+    const { memory } = this;
+    const isReplaced = (): boolean => this.memory !== memory;
+    if (this.#warmed !== memory) {
+      await warmUp(this.#links, memory, async (moment) => {
+        const isOver = (): boolean => isReplaced() || this.#links.signal.aborted;
+        while (!isOver() && !memory.hasReached(moment)) {
+          await this.advanced.until(
+            () => isReplaced() || memory.hasReached(moment),
+            60_000,
+            this.#links.signal,
+          );
+        }
+        return !isOver();
+      });
+      this.#warmed = memory;
+    }
+    await this.advanced.until(isReplaced, 60_000, this.#links.signal);
+  }
+}

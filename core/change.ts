@@ -1,0 +1,71 @@
+import type { PhotoId } from './photo-id.ts';
+import type { Rating } from './rating.ts';
+
+/**
+ * Why a record was written. Readers of the feed see the first four. A `restated` record repeats a photo's
+ * state to fill or repair a list. A `corrected` one has no photo: it adds `votes` to the counter of `rating`,
+ * or to the directory's count of `tags`.
+ */
+export type ChangeKind = 'added' | 'changed' | 'rated' | 'deleted' | 'restated' | 'corrected';
+
+/** The one change record: a photo's state after a write, and what it takes to undo the state before. */
+export interface Change {
+  readonly kind: ChangeKind;
+  readonly photo: PhotoId;
+  /** Null when the photo is gone. */
+  readonly addedMs: number | null;
+  readonly hidden: boolean;
+  readonly user: string;
+  readonly key: string | null;
+  /** The boards that it is on, which for a hidden photo are none. */
+  readonly tags: readonly string[];
+  readonly rating: Rating | null;
+  readonly previousRating: Rating | null;
+  readonly votes: number;
+  /** The rating under which it was counted before, if it was. */
+  readonly oldRating: Rating | null;
+  /** The boards that it was on before, or null if those are the same. */
+  readonly oldTags: readonly string[] | null;
+  readonly average: Rating | null;
+}
+
+/** How a change travels and is stored. `change_record` packs it, and `parse_rating_commands` reads it too. */
+export type PackedChange = [
+  Change['kind'],
+  Change['photo'],
+  Change['addedMs'],
+  Change['hidden'],
+  Change['user'],
+  Change['key'],
+  Change['tags'],
+  Change['rating'],
+  Change['previousRating'],
+  Change['votes'],
+  Change['oldRating'],
+  Change['oldTags'],
+  Change['average'],
+];
+
+export function unpackChange(packed: PackedChange): Change {
+  return {
+    kind: packed[0],
+    photo: packed[1],
+    addedMs: packed[2],
+    hidden: packed[3],
+    user: packed[4],
+    key: packed[5],
+    tags: packed[6],
+    rating: packed[7],
+    previousRating: packed[8],
+    votes: packed[9],
+    oldRating: packed[10],
+    oldTags: packed[11],
+    average: packed[12],
+  };
+}
+
+/** Visits each tag board that a change touches, saying whether the photo is now on it. */
+export function forEachBoard(change: Change, visit: (tag: string, isOn: boolean) => void): void {
+  for (const tag of change.tags) visit(tag, true);
+  for (const tag of change.oldTags ?? []) if (!change.tags.includes(tag)) visit(tag, false);
+}

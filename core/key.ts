@@ -1,0 +1,23 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+/** In rising order: each role may do all that the ones before it may. */
+export const roles = ['read', 'app', 'admin'] as const;
+
+export type Role = (typeof roles)[number];
+
+export function newKey(): string {
+  return `rs_${randomBytes(24).toString('hex')}`;
+}
+
+/** A key is 192 random bits, so a fast hash with no salt is enough. */
+export function hashKey(key: string): string {
+  return createHash('sha256').update(key).digest('hex');
+}
+
+export function keyPrefix(key: string): string {
+  return key.slice(0, 11);
+}
+
+export function roleAllows(role: Role, needed: Role): boolean {
+  return roles.indexOf(role) >= roles.indexOf(needed);
+}

@@ -1,0 +1,55 @@
+import { checkJsonSize } from './check.ts';
+import { slotOf } from './hash.ts';
+import { limits } from './limits.ts';
+import { parseRating, type Rating } from './rating.ts';
+import type { NewPhotoBody, PhotoPatchBody } from './schemas/photos.ts';
+import { parseTags } from './tag.ts';
+import { parseTime } from './time.ts';
+
+/** A photo to create, as `add_photos` takes it. */
+export interface NewPhoto {
+  readonly slot: number;
+  readonly user: string;
+  readonly tags: readonly string[];
+  readonly key?: string | null;
+  readonly title?: string | null;
+  readonly url?: string | null;
+  readonly meta?: object | null;
+  readonly hidden?: boolean;
+  readonly addedMs?: number;
+  readonly baseRating?: Rating;
+  readonly baseVotes?: number;
+}
+
+/** A JSON merge patch, as `patch_photo` takes it. */
+export interface PhotoPatch {
+  readonly title?: string | null;
+  readonly url?: string | null;
+  readonly meta?: object | null;
+  readonly tags?: readonly string[] | null;
+  readonly hidden?: boolean | null;
+  readonly addedMs?: number;
+  readonly base?: { readonly rating?: Rating; readonly votes?: number | null } | null;
+}
+
+export function parseNewPhoto({ user, key, title, url, meta, tags, addedAt, base }: NewPhotoBody): NewPhoto {
+  if (meta) checkJsonSize(meta, 'meta', limits.metaBytes);
+  return {
+    slot: slotOf(String(user)),
+    user: String(user),
+    key: key?.toString(),
+    title,
+    url,
+    meta,
+    tags: parseTags(tags ?? []),
+    addedMs: addedAt === undefined ? undefined : parseTime(addedAt, 'addedAt'),
+    baseRating: base ? parseRating(base.rating, 'base.rating') : undefined,
+    baseVotes: base ? (base.votes ?? 1) : undefined,
+  };
+}
+
+export function parsePhotoPatch({ tags, base, ...rest }: PhotoPatchBody): PhotoPatch {
+  if (rest.meta) checkJsonSize(rest.meta, 'meta', limits.metaBytes);
+  const rating = base?.rating === undefined ? undefined : parseRating(base.rating, 'base.rating');
+  return { ...rest, tags: tags && parseTags(tags), base: base && { rating, votes: base.votes } };
+}

@@ -1,0 +1,51 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { asVoter, Defaulted, freshness, NameText, Nullable, OneOf, PageOf, paging, Stars } from './common.ts';
+import { PhotoPage } from './photos.ts';
+import { Standing } from './ranks.ts';
+import { Vote } from './votes.ts';
+
+export const UserTotals = Type.Object({
+  user: Type.String(),
+  hash: Type.String(),
+  photos: Type.Integer(),
+  votes: Type.Integer({ description: 'The votes on their photos' }),
+  average: Nullable({ ...Stars, description: 'The mean of those votes' }),
+  best: Nullable({ ...Standing, title: undefined, description: 'The standing of their highest photo' }),
+});
+export type UserTotals = Static<typeof UserTotals>;
+
+export const UserParams = Type.Object({ user: NameText });
+
+const tags = ['Users'];
+
+export const getUserSchema = {
+  operationId: 'getUser',
+  summary: "The totals of a user's photos",
+  tags,
+  params: UserParams,
+  querystring: Type.Object(freshness),
+  response: { 200: UserTotals },
+};
+
+export const listUserPhotosSchema = {
+  operationId: 'listUserPhotos',
+  summary: "A user's photos, newest first, or by rating with the unrated ones last",
+  tags,
+  params: UserParams,
+  querystring: Type.Object({
+    sort: Defaulted(OneOf(['newest', 'rating']), 'newest'),
+    ...paging,
+    ...asVoter,
+    ...freshness,
+  }),
+  response: { 200: PhotoPage },
+};
+
+export const listUserVotesSchema = {
+  operationId: 'listUserVotes',
+  summary: 'The votes that a user cast, newest first',
+  tags,
+  params: UserParams,
+  querystring: Type.Object(paging),
+  response: { 200: PageOf(Vote) },
+};

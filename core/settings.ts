@@ -1,0 +1,67 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { Value } from '@sinclair/typebox/value';
+
+const hours = { minimum: 0, maximum: 24 * 3650 };
+
+/** The cluster-wide settings that `rankshard config` reads and sets. */
+export const Settings = Type.Object(
+  {
+    'prior.rating': Type.Number({
+      default: 3,
+      minimum: 1,
+      maximum: 5,
+      description: 'The score of the imagined votes',
+    }),
+    'prior.votes': Type.Integer({
+      default: 0,
+      minimum: 0,
+      maximum: 1_000_000,
+      description: 'How many imagined votes each rating starts from',
+    }),
+    'rebuild.cron': Type.String({ default: '0 3 * * *', description: 'When to rebuild, in UTC, or "off"' }),
+    'votes.perMinute': Type.Integer({
+      default: 0,
+      minimum: 0,
+      maximum: 1_000_000,
+      description: 'The most votes that one voter may cast in a minute; 0 is no limit',
+    }),
+    'feed.keepHours': Type.Number({
+      default: 24,
+      ...hours,
+      description: 'How long the feed keeps every record',
+    }),
+    'feed.maxKeepHours': Type.Number({
+      default: 168,
+      ...hours,
+      description: 'How long the feed keeps a record that a reader still needs',
+    }),
+    'tasks.keepHours': Type.Number({
+      default: 168,
+      ...hours,
+      description: 'How long finished tasks are kept',
+    }),
+    'move.walBudgetMb': Type.Integer({
+      default: 4096,
+      minimum: 1,
+      description: 'How much WAL a move may hold back on its source before it gives up',
+    }),
+  },
+  { additionalProperties: false },
+);
+
+export type Settings = Static<typeof Settings>;
+
+export function withDefaults(stored: Partial<Settings>): Settings {
+  return { ...Value.Create(Settings), ...stored };
+}
+
+/** What every shard keeps a copy of: the settings, and the contests that changed since some version. */
+export interface Rules {
+  readonly version: number;
+  readonly settings: Partial<Settings>;
+  readonly contests: readonly {
+    readonly tag: string;
+    readonly closesMs: number | null;
+    readonly closed: boolean | null;
+  }[];
+}

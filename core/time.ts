@@ -1,0 +1,20 @@
+import { Problem } from './problem.ts';
+
+const earliestMs = Date.parse('0001-01-01T00:00:00Z');
+const latestMs = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** Reads an RFC 3339 time, whose form a schema has checked, as milliseconds since 1970. */
+export function parseTime(text: string, field: string): number {
+  const ms = Date.parse(text);
+  if (!(ms >= earliestMs && ms <= latestMs)) {
+    throw new Problem(
+      'invalid',
+      `${field} is not a time in the years 1 to 9999, such as 2027-01-01T08:00:00Z.`,
+    );
+  }
+  return ms;
+}
+
+export function formatTime(ms: number): string {
+  return new Date(ms).toISOString();
+}

@@ -1,0 +1,38 @@
+import type { Checkpoint, FeedMark } from '../core/marks.ts';
+import type { Database } from '../postgres/database.ts';
+
+export interface FeedHeader extends FeedMark {
+  readonly previousToken: number;
+  /** The position, as readers count, of the last record up to here. */
+  readonly lastPosition: number;
+  /** A repair voids what followers hold in memory. A topology batch asks them to read the topology again. */
+  readonly kind: 'changes' | 'repair' | 'topology' | 'message';
+  readonly source: number | null;
+  readonly sourcePosition: number | null;
+}
+
+export interface StoredBatch {
+  readonly header: FeedHeader;
+  readonly body: string;
+}
+
+/** The head of the feed, and how far each source had been applied there. */
+export interface Progress extends FeedMark {
+  readonly lastPosition: number;
+  readonly checkpoints: Readonly<Record<number, Checkpoint>>;
+}
+
+const bytesPerRead = 1024 * 1024;
+
+export function followFeed(index: Database, { batch, token }: FeedMark): Promise<StoredBatch[]> {
+  return index.rows('follow_feed', batch, token, bytesPerRead);
+}
+
+export function readProgress(index: Database): Promise<Progress> {
+  return index.value('read_progress');
+}
+
+/** How long the batch after this one has been waiting, or 0 if there is none. */
+export function feedAgeAfter(index: Database, batch: number): Promise<number> {
+  return index.value('feed_age_after', batch);
+}

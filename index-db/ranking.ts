@@ -1,0 +1,30 @@
+import type { PackedCounters } from '../core/counters.ts';
+import type { Checkpoint, Span } from '../core/marks.ts';
+import type { Database } from '../postgres/database.ts';
+import type { Progress, StoredBatch } from './feed.ts';
+
+/** The source whose commands are a rebuild's corrections. Every other source is a shard. */
+export const rebuildSource = 0;
+
+/** Returns the feed batch that the span became, or undefined if `after` was not the source's checkpoint. */
+export async function applyRatingCommands(
+  index: Database,
+  source: number,
+  after: Checkpoint,
+  { position, token, changes }: Span,
+): Promise<StoredBatch | undefined> {
+  const header = await index.value<StoredBatch['header'] | null>(
+    'apply_rating_commands',
+    source,
+    after.position,
+    after.token,
+    position,
+    token,
+    changes,
+  );
+  return header ? { header, body: changes } : undefined;
+}
+
+export function readCounters(index: Database): Promise<PackedCounters & { readonly progress: Progress }> {
+  return index.value('read_counters');
+}

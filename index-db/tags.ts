@@ -1,0 +1,22 @@
+import type { Database } from '../postgres/database.ts';
+
+export interface StoredTag {
+  readonly tag: string;
+  readonly photos: number;
+  readonly closesMs: number | null;
+}
+
+export async function readTag(index: Database, tag: string): Promise<StoredTag> {
+  const [stored] = await index.rows<StoredTag>('read_tag', tag);
+  return stored as StoredTag;
+}
+
+export function listTags(
+  index: Database,
+  prefix: string,
+  bySize: boolean,
+  [afterPhotos, afterTag]: readonly [photos: number, tag: string],
+  take: number,
+): Promise<StoredTag[]> {
+  return index.rows('list_tags', prefix, bySize, afterPhotos, afterTag, take);
+}

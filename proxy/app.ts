@@ -1,0 +1,78 @@
+import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
+import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
+import type { Cluster } from '../cluster/cluster.ts';
+import { limits } from '../core/limits.ts';
+import { Problem } from '../core/problem.ts';
+import type { Api } from './api.ts';
+import { serveConsole } from './console/serve.ts';
+import { serveDocs } from './docs.ts';
+import { gate } from './gate.ts';
+import { readInputStrictly } from './input.ts';
+import { sendProblem } from './problems.ts';
+import { feedRoutes } from './routes/feed.ts';
+import { healthRoutes } from './routes/health.ts';
+import { listRoutes } from './routes/lists.ts';
+import { photoRoutes } from './routes/photos.ts';
+import { rankRoutes } from './routes/ranks.ts';
+import { repairRoutes } from './routes/repair.ts';
+import { shardRoutes } from './routes/shards.ts';
+import { statusRoutes } from './routes/status.ts';
+import { tagRoutes } from './routes/tags.ts';
+import { taskRoutes } from './routes/tasks.ts';
+import { userRoutes } from './routes/users.ts';
+import { voteRoutes } from './routes/votes.ts';
+
+const versionOneRoutes = [
+  photoRoutes,
+  voteRoutes,
+  rankRoutes,
+  listRoutes,
+  userRoutes,
+  tagRoutes,
+  feedRoutes,
+  taskRoutes,
+  statusRoutes,
+  repairRoutes,
+  shardRoutes,
+];
+
+/** Builds the HTTP app on a cluster, and starts the cluster's view. It does not listen yet. */
+export async function buildApp(cluster: Cluster): Promise<Api> {
+  await cluster.view.start();
+  const app: Api = Fastify({
+    loggerInstance: cluster.log as FastifyBaseLogger,
+    logController: new LogController({ disableRequestLogging: true }),
+    // A child logger for each request would cost more than a rank does.
+    childLoggerFactory: (logger) => logger,
+    bodyLimit: limits.bodyBytes,
+    requestTimeout: 30_000,
+    // The schemas limit each parameter, with a better message than the router's.
+    routerOptions: { maxParamLength: 32_768 },
+    http: { maxHeaderSize: 32_768 },
+    frameworkErrors: sendProblem,
+  }).withTypeProvider<TypeBoxTypeProvider>();
+
+  readInputStrictly(app);
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler((request, reply) =>
+    sendProblem(new Problem('not_found', 'There is no such route. /docs lists them.'), request, reply),
+  );
+
+  const gateFor = gate(cluster);
+  app.decorateRequest('role', 'read');
+  app.addHook('onRoute', (options) => {
+    const role = options.config?.role ?? 'admin';
+    if (role !== 'anyone') options.onRequest = [gateFor(role), ...[options.onRequest ?? []].flat()];
+  });
+
+  await serveDocs(app);
+  await serveConsole(app);
+  healthRoutes(app, cluster);
+  await app.register(
+    async (versionOne) => {
+      for (const addRoutes of versionOneRoutes) addRoutes(versionOne, cluster);
+    },
+    { prefix: '/v1' },
+  );
+  return app;
+}

@@ -1,0 +1,3 @@
+import type { Api } from './api.ts';
+
+export async function serveDocs(_app: Api): Promise<void> {}

@@ -1,0 +1,66 @@
+import type { FastifyRequest } from 'fastify';
+import type { Topology } from '../cluster/topology.ts';
+import { sleep } from '../core/condition.ts';
+import { hashKey, type Role, roleAllows } from '../core/key.ts';
+import { Problem } from '../core/problem.ts';
+
+/** An unknown key may be brand new, so the keys are read again, but no more often than this. */
+const lookAgainMs = 100;
+const maxHeaders = 1000;
+
+/** Finds the role of a request's key, from memory, so that it costs one look-up and needs no database. */
+export class Keys {
+  readonly #topology: Topology;
+  /** Authorization headers that were good, which spares each request a hash. It is dropped with its `roles`. */
+  #known = { roles: {}, headers: new Map<string, Role>() };
+  #lookingAgain: Promise<void> | undefined;
+  #lookedAtMs = -Infinity;
+
+  constructor(topology: Topology) {
+    this.#topology = topology;
+  }
+
+  /** The role behind an Authorization header, as far as this proxy knows. */
+  roleOf(header: string | undefined): Role | undefined {
+    if (header === undefined) return undefined;
+    const { roles } = this.#topology;
+    if (this.#known.roles !== roles || this.#known.headers.size > maxHeaders)
+      this.#known = { roles, headers: new Map() };
+    const known = this.#known.headers.get(header);
+    if (known) return known;
+
+    const key = /^bearer +(\S+)$/i.exec(header)?.[1];
+    const role = key === undefined ? undefined : roles[hashKey(key)];
+    if (role) this.#known.headers.set(header, role);
+    return role;
+  }
+
+  /** `roleOf`, after asking the index database for the newest keys. */
+  async roleOfStranger(header: string | undefined): Promise<Role> {
+    if (header === undefined)
+      throw new Problem('unauthorized', 'Send a key, as "Authorization: Bearer KEY".');
+    this.#lookingAgain ??= this.#lookAgain();
+    await this.#lookingAgain;
+    const role = this.roleOf(header);
+    if (!role) throw new Problem('unauthorized', 'The key is unknown, or was revoked.');
+    return role;
+  }
+
+  async #lookAgain(): Promise<void> {
+    await sleep(this.#lookedAtMs + lookAgainMs - performance.now());
+    this.#lookingAgain = undefined;
+    this.#lookedAtMs = performance.now();
+    // With the index database down, the keys in memory decide.
+    await this.#topology.refresh().catch(() => {});
+  }
+}
+
+export function assertRole({ role }: FastifyRequest, needed: Role, what = 'This'): void {
+  if (!roleAllows(role, needed))
+    throw new Problem('forbidden', `${what} needs an ${needed} key, not a ${role} key.`);
+}
+
+/** Whether the caller may know of hidden photos. */
+export function seesHidden({ role }: FastifyRequest): boolean {
+  return role !== 'read';
+}

@@ -1,0 +1,28 @@
+import { Type } from '@sinclair/typebox';
+import type { Cluster } from '../../cluster/cluster.ts';
+import { type Api, route } from '../api.ts';
+
+const tags = ['Health'];
+
+const aliveSchema = {
+  operationId: 'checkAlive',
+  summary: 'Whether the process answers',
+  tags,
+  response: { 200: Type.Object({ ok: Type.Boolean() }) },
+};
+
+const readySchema = {
+  operationId: 'checkReady',
+  summary:
+    'Whether to send this proxy traffic. It stays ready while a database is down, as its peers do no better.',
+  tags,
+  response: { 200: Type.Object({ ok: Type.Boolean(), lagMs: Type.Integer() }) },
+};
+
+export function healthRoutes(app: Api, cluster: Cluster): void {
+  app.get('/healthz', route('anyone', aliveSchema), () => ({ ok: true }));
+  app.get('/readyz', route('anyone', readySchema), () => ({
+    ok: true,
+    lagMs: Math.round(cluster.view.lag.ms),
+  }));
+}

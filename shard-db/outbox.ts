@@ -1,0 +1,21 @@
+import type { Checkpoint, Span } from '../core/marks.ts';
+import type { Shard } from './shard.ts';
+
+export async function readOutbox(
+  { database }: Shard,
+  after: Checkpoint,
+  maxChanges: number,
+): Promise<Span | undefined> {
+  const [span] = await database.rows<Span>('read_outbox', after.position, after.token, maxChanges);
+  return span;
+}
+
+/** Deletes a piece of what was relayed. Returns whether more may be left. */
+export function trimOutbox({ database }: Shard, relayed: Checkpoint, keepSeconds: number): Promise<boolean> {
+  return database.value('trim_outbox', relayed.position, relayed.token, keepSeconds);
+}
+
+/** How long the row after this position has been waiting, or 0 if there is none. */
+export function outboxAgeAfter({ database }: Shard, position: number): Promise<number> {
+  return database.value('outbox_age_after', position);
+}

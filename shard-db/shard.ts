@@ -1,0 +1,60 @@
+import type { FeedMark } from '../core/marks.ts';
+import { parseRating } from '../core/rating.ts';
+import { type Rules, withDefaults } from '../core/settings.ts';
+import type { SlotRange } from '../core/slot-map.ts';
+import type { Database } from '../postgres/database.ts';
+import { toRange } from '../postgres/slot-ranges.ts';
+
+export interface Shard {
+  readonly id: number;
+  readonly name: string;
+  readonly database: Database;
+}
+
+export interface OwnedRange extends SlotRange {
+  readonly epoch: number;
+  readonly fenced: boolean;
+  /** How far the tag boards in this range have followed the feed. */
+  readonly boards: FeedMark;
+}
+
+/** Where a shard stands. */
+export interface Head {
+  readonly clusterId: string | null;
+  readonly shardId: number | null;
+  /** The position of its newest outbox row. */
+  readonly position: number;
+  readonly rulesVersion: number;
+  readonly hasVotesToSweep: boolean;
+  readonly ranges: readonly OwnedRange[];
+}
+
+export function readHead({ database }: Pick<Shard, 'database'>): Promise<Head> {
+  return database.value('read_head');
+}
+
+export function joinCluster(
+  { id, name, database }: Shard,
+  clusterId: string,
+  firstSlots: SlotRange,
+): Promise<void> {
+  return database.value('join_cluster', clusterId, id, name, toRange(firstSlots));
+}
+
+export function storeRules({ database }: Shard, sinceVersion: number, rules: Rules): Promise<void> {
+  const settings = withDefaults(rules.settings);
+  return database.value(
+    'store_rules',
+    sinceVersion,
+    rules.version,
+    JSON.stringify(rules.settings),
+    parseRating(settings['prior.rating'], 'prior.rating'),
+    settings['prior.votes'],
+    JSON.stringify(rules.contests),
+  );
+}
+
+export async function measureShard({ database }: Shard): Promise<{ photos: number; bytes: number }> {
+  const [size] = await database.rows<{ photos: number; bytes: number }>('measure_shard');
+  return size as { photos: number; bytes: number };
+}

@@ -1,0 +1,49 @@
+import type { PhotoId } from '../core/photo-id.ts';
+import type { Rating } from '../core/rating.ts';
+import type { SlotRange } from '../core/slot-map.ts';
+import type { SortKey } from '../core/sort-key.ts';
+import { toMultirange } from '../postgres/slot-ranges.ts';
+import type { Shard } from './shard.ts';
+
+export interface VoteName {
+  readonly photo: PhotoId;
+  readonly voter: string;
+}
+
+export interface StoredVote extends VoteName {
+  readonly score: Rating;
+  readonly atMs: number;
+}
+
+export async function readVotes(
+  { database }: Shard,
+  names: readonly VoteName[],
+): Promise<(StoredVote | undefined)[]> {
+  const votes = await database.value<([Rating, number] | null)[]>(
+    'read_votes',
+    names.map(({ photo }) => photo),
+    names.map(({ voter }) => voter),
+  );
+  return votes.map((vote, index) =>
+    vote ? { ...(names[index] as VoteName), score: vote[0], atMs: vote[1] } : undefined,
+  );
+}
+
+export function listPhotoVotes(
+  { database }: Shard,
+  photo: PhotoId,
+  afterVoter: string,
+  take: number,
+): Promise<StoredVote[]> {
+  return database.rows('list_photo_votes', photo, afterVoter, take);
+}
+
+export function listVoterVotes(
+  { database }: Shard,
+  slots: readonly SlotRange[],
+  voter: string,
+  after: SortKey,
+  take: number,
+): Promise<StoredVote[]> {
+  return database.rows('list_voter_votes', toMultirange(slots), voter, after, take);
+}

@@ -1,0 +1,148 @@
+import { type Change, type PackedChange, unpackChange } from '../core/change.ts';
+import { limits } from '../core/limits.ts';
+import { type PackedPhoto, Photo, type ShardMoment } from '../core/photo.ts';
+import type { PhotoId } from '../core/photo-id.ts';
+import type { NewPhoto, PhotoPatch } from '../core/photo-input.ts';
+import { movedAway, noSuchPhoto, Problem } from '../core/problem.ts';
+import type { Rating } from '../core/rating.ts';
+import type { Caller } from './caller.ts';
+import type { Shard } from './shard.ts';
+
+/** A vote to cast or, with a null score, to remove. */
+export interface Ballot {
+  readonly photo: PhotoId;
+  readonly voter: string;
+  readonly score: Rating | null;
+}
+
+export interface Patching {
+  readonly id: PhotoId;
+  readonly patch: PhotoPatch;
+}
+
+export interface Restatement {
+  readonly id: PhotoId;
+  /** Boards to take the photo off, unless it has those tags. */
+  readonly strayTags?: readonly string[];
+}
+
+/** What one write call did: the state that it left its photos in, and a result for each item. */
+export interface Written<Result> {
+  readonly moment: ShardMoment;
+  readonly changes: readonly Change[];
+  readonly results: readonly (Result | Problem)[];
+}
+
+export interface WrittenPhoto {
+  readonly outcome: Success;
+  readonly photo: Photo;
+}
+
+const refusals = {
+  wrong_shard: movedAway,
+  not_found: noSuchPhoto,
+  photo_hidden: () => new Problem('photo_hidden', 'The photo is hidden, and takes no new votes.'),
+  contest_closed: () => new Problem('contest_closed', 'That would change a contest that has closed.'),
+  base_without_rating: () => new Problem('invalid', 'The photo has no base yet, so base needs a rating.'),
+  meta_too_large: () => new Problem('invalid', `meta would be larger than ${limits.metaBytes} bytes.`),
+};
+
+export type Success = 'added' | 'updated' | 'removed' | 'repeated' | 'unchanged';
+export type Outcome = Success | keyof typeof refusals;
+
+/** Turns each refusal into its problem, and each success into its result. */
+export function settle<Result>(
+  outcomes: readonly Outcome[],
+  resultOf: (outcome: Success, index: number) => Result,
+): (Result | Problem)[] {
+  return outcomes.map((outcome, index) =>
+    outcome in refusals ? refusals[outcome as keyof typeof refusals]() : resultOf(outcome as Success, index),
+  );
+}
+
+interface Reply {
+  readonly position: number;
+  readonly outcomes: Outcome[];
+  readonly changes: PackedChange[];
+}
+
+/** Each vote's result is its photo's state once the whole batch is in. */
+export async function castVotes(
+  shard: Shard,
+  caller: Caller,
+  ballots: readonly Ballot[],
+): Promise<Written<Change>> {
+  const reply = await caller.write<Reply & { unchanged: PackedChange[] }>(
+    shard,
+    'cast_votes',
+    `{${ballots.map(({ photo }) => photo)}}`,
+    ballots.map(({ voter }) => voter),
+    ballots.map(({ score }) => score),
+  );
+  const changes = reply.changes.concat(reply.unchanged).map(unpackChange);
+  const byPhoto = new Map(changes.map((change) => [change.photo, change]));
+  return {
+    moment: { shard: shard.id, position: reply.position },
+    changes,
+    results: settle(reply.outcomes, (_, index) => byPhoto.get((ballots[index] as Ballot).photo) as Change),
+  };
+}
+
+export function addPhotos(
+  shard: Shard,
+  caller: Caller,
+  photos: readonly NewPhoto[],
+): Promise<Written<WrittenPhoto>> {
+  return writePhotos(shard, caller.write(shard, 'add_photos', JSON.stringify(photos)));
+}
+
+export function patchPhotos(
+  shard: Shard,
+  caller: Caller,
+  patches: readonly Patching[],
+): Promise<Written<WrittenPhoto>> {
+  return writePhotos(shard, caller.write(shard, 'patch_photos', JSON.stringify(patches), limits.metaBytes));
+}
+
+export async function deletePhotos(
+  shard: Shard,
+  caller: Caller,
+  ids: readonly PhotoId[],
+): Promise<Written<void>> {
+  const { position, outcomes, changes } = await caller.write<Reply>(shard, 'delete_photos', ids);
+  return {
+    moment: { shard: shard.id, position },
+    changes: changes.map(unpackChange),
+    results: settle(outcomes, () => {}),
+  };
+}
+
+export async function restatePhotos(
+  shard: Shard,
+  caller: Caller,
+  requests: readonly Restatement[],
+): Promise<Written<void>> {
+  const { position, outcomes } = await caller.write<Reply>(shard, 'restate_photos', JSON.stringify(requests));
+  return { moment: { shard: shard.id, position }, changes: [], results: settle(outcomes, () => {}) };
+}
+
+/** Deletes a piece of the votes that deleted photos left behind. Returns whether there were any. */
+export function sweepVotes(shard: Shard, caller: Caller): Promise<boolean> {
+  return caller.write(shard, 'sweep_votes');
+}
+
+async function writePhotos(
+  shard: Shard,
+  call: Promise<Reply & { photos: PackedPhoto[] }>,
+): Promise<Written<WrittenPhoto>> {
+  const { position, outcomes, changes, photos } = await call;
+  const moment = { shard: shard.id, position };
+  return {
+    moment,
+    changes: changes.map(unpackChange),
+    results: settle(outcomes, (outcome, index) => ({
+      outcome,
+      photo: new Photo(photos[index] as PackedPhoto, moment),
+    })),
+  };
+}

@@ -1,0 +1,36 @@
+-- Keeps the top and latest tables exact: a photo is in one just when its newest sort key is within its reach.
+create or replace function place_in_lists(commands rating_command[]) returns void
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+declare
+  target lists;
+  photo_ids bigint[];
+  entering list_entries[];
+  removed integer;
+begin
+  for target in select * from lists loop
+    -- A vote moves nothing in the latest table, nor in the top table if it stays below the lowest rating there.
+    select array_agg(photo),
+      array_agg((photo, previous_rating, key, target.name)::list_entries) filter (where key <= target.filling_to)
+    into photo_ids, entering
+    from (
+      select distinct on (c.photo) c.photo, c.previous_rating,
+        case
+          when target.name = 'top' and c.rating is not null then top_key(c.rating, c.added_ms, c.photo)
+          when target.name = 'latest' and c.added_ms is not null and not c.hidden then latest_key(c.added_ms, c.photo)
+        end as key
+      from unnest(commands) with ordinality c
+      where c.photo is not null
+        and (c.kind <> 'rated' or target.name = 'top' and -greatest(c.rating, c.old_rating) <= target.filling_to[1])
+      order by c.photo, c.ordinality desc
+    ) newest;
+    continue when photo_ids is null;
+
+    delete from list_entries where photo = any (photo_ids) and list = target.name;
+    get diagnostics removed = row_count;
+    insert into list_entries select * from unnest(entering);
+
+    target.size := target.size - removed + coalesce(cardinality(entering), 0);
+    update lists set size = target.size where name = target.name and size <> target.size;
+    if target.size > target.capacity then perform trim_list(target.name, target.size - target.capacity); end if;
+  end loop;
+end $$;

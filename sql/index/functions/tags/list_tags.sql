@@ -1,0 +1,25 @@
+-- A page of the tags that start with `prefix` and have photos or a contest: by name, or largest first.
+-- It starts after the tag `after_tag`, which had `after_photos` photos.
+create or replace function list_tags(
+  prefix text, by_size boolean, after_photos bigint, after_tag text, page_size integer
+) returns table (tag text, photos bigint, "closesMs" bigint)
+language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+begin
+  return query
+  with used as (
+    (select t.tag, t.photos from tags t
+    where by_size and t.photos > 0 and t.tag ^@ prefix and (-t.photos, t.tag) > (-after_photos, after_tag)
+    order by -t.photos, t.tag limit page_size)
+    union all
+    (select t.tag, t.photos from tags t
+    where not by_size and t.photos > 0 and t.tag ^@ prefix and t.tag > after_tag
+    order by t.tag limit page_size)
+    union all
+    (select c.tag, 0 from contests c
+    where c.closes_at is not null and c.tag ^@ prefix and (c.tag > after_tag or by_size and after_photos > 0)
+      and not exists (select from tags t where t.tag = c.tag and t.photos > 0)
+    order by c.tag limit page_size)
+  )
+  select u.tag, u.photos, (select epoch_ms(c.closes_at) from contests c where c.tag = u.tag)
+  from used u order by case when by_size then u.photos end desc, u.tag limit page_size;
+end $$;

@@ -1,0 +1,12 @@
+-- Where this shard stands: who it is, its outbox head, its rules, and its slots with their board checkpoints.
+create or replace function read_head() returns json
+language plpgsql stable set plan_cache_mode = force_generic_plan as $$
+begin
+  return json_build_object(
+    'clusterId', (select cluster_id from identity),
+    'shardId', (select shard_id from identity),
+    'position', outbox_head(),
+    'rulesVersion', (select version from rules),
+    'hasVotesToSweep', exists (select from deleted_photos),
+    'ranges', owned_ranges());
+end $$;

@@ -1,0 +1,22 @@
+-- The rows after a checkpoint, as one span of about `max_changes` records; no row when there is nothing new.
+-- Raises rewound if the checkpoint is not in this outbox: one of the two databases was restored.
+create or replace function read_outbox(after bigint, after_token bigint, max_changes integer)
+returns table ("position" bigint, token bigint, size bigint, changes text)
+language plpgsql stable set plan_cache_mode = force_generic_plan as $$
+begin
+  if not exists (select from outbox o where o.position = after and o.token = after_token) then
+    perform fail('rewound', format('The outbox of %s does not hold the index database''s checkpoint %s.',
+      (select name from identity), after));
+  end if;
+
+  return query
+  select max(o.position), (array_agg(o.token order by o.position desc))[1], sum(o.size),
+    '[' || coalesce(string_agg(left(substr(o.changes::text, 2), -1), ',' order by o.position)
+      filter (where o.size > 0), '') || ']'
+  from (
+    select o.*, sum(o.size) over (order by o.position rows unbounded preceding) - o.size as before
+    from outbox o where o.position > after and o.position <= after + max_changes
+  ) o
+  where o.before < max_changes
+  having count(*) > 0;
+end $$;

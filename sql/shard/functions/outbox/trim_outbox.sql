@@ -1,0 +1,19 @@
+-- Deletes a piece of the rows that were relayed before `checkpoint` and are older than `keep_seconds`.
+-- Returns whether more may be left.
+create or replace function trim_outbox(checkpoint bigint, checkpoint_token bigint, keep_seconds integer)
+returns boolean
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+declare
+  piece constant integer := 500;
+  oldest constant bigint := (select min(position) from outbox);
+  trimmed integer;
+begin
+  if not exists (select from outbox where position = checkpoint and token = checkpoint_token) then
+    return false;
+  end if;
+  delete from callers where seen_at < now() - interval '1 day';
+  delete from outbox
+  where position < least(checkpoint, oldest + piece) and at < now() - make_interval(secs => keep_seconds);
+  get diagnostics trimmed = row_count;
+  return trimmed = piece;
+end $$;

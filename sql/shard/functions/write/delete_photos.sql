@@ -1,0 +1,26 @@
+-- Deletes photos; a missing one is no error. Returns finish_photo_write's result.
+-- One piece of their votes goes at once, which is nearly always all of them. The rest wait for sweep_votes.
+create or replace function delete_photos(caller uuid, call_number bigint, ids bigint[]) returns json
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+declare
+  writable constant int4multirange := begin_write(caller, call_number);
+  allowed constant bigint[] := array(select id from unnest(ids) id where slot_of(id) <@ writable);
+  changes json;
+  size integer;
+begin
+  with gone as (
+    delete from tallies t using photos p where t.photo = any (allowed) and p.id = t.photo
+    returning p.id, p.hidden, p.user_name, p.key, p.tags, t.rating, t.sort_rating
+  ),
+  noted as (insert into deleted_photos select id from gone)
+  select count(*), json_agg(change_record('deleted', id, null, false, user_name, key, '{}',
+    null, rating, 0, -sort_rating, case when hidden then '{}' else tags end, 0))
+  into size, changes from gone;
+
+  delete from photos where id = any (allowed);
+  perform delete_votes_of(allowed);
+
+  return finish_photo_write(changes, size,
+    array(select case when slot_of(id) <@ writable then 'removed' else 'wrong_shard' end from unnest(ids) id),
+    '{}');
+end $$;

@@ -1,0 +1,26 @@
+-- Applies JSON merge patches, given as [{ id, patch }], in order. Returns finish_photo_write's result.
+-- A patch that changes nothing is never refused, and leaves no record.
+create or replace function patch_photos(caller uuid, call_number bigint, patches jsonb, max_meta_bytes integer)
+returns json
+language plpgsql set plan_cache_mode = force_generic_plan as $$
+declare
+  writable constant int4multirange := begin_write(caller, call_number);
+  item record;
+  result record;
+  outcomes text[] := '{}';
+  ids bigint[] := '{}';
+  changes json[] := '{}';
+begin
+  for item in select * from jsonb_to_recordset(patches) as (id bigint, patch jsonb) loop
+    ids := ids || item.id;
+    if not slot_of(item.id) <@ writable then
+      outcomes := outcomes || 'wrong_shard'::text;
+      continue;
+    end if;
+    result := patch_photo(item.id, item.patch, max_meta_bytes);
+    outcomes := outcomes || result.outcome;
+    if result.change is not null then changes := changes || result.change; end if;
+  end loop;
+
+  return finish_photo_write(to_json(changes), cardinality(changes), outcomes, ids);
+end $$;

@@ -1,0 +1,10 @@
+-- The rating formula: the mean of the scores and the prior's imagined votes, rounded half up, in integers.
+-- With no prior it is the plain average. A photo with no votes has no rating.
+create or replace function rating_from(score_sum bigint, votes integer, prior_rating integer, prior_votes integer)
+returns integer
+language sql immutable as $$
+  select case when votes > 0 then
+    ((2 * (score_sum + prior_rating::bigint * prior_votes) + votes + prior_votes)
+      / (2 * (votes::bigint + prior_votes)))::integer
+  end
+$$;

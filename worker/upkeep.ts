@@ -1,0 +1,27 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import { repeat } from '../cluster/repeat.ts';
+import { copyRulesTo } from '../cluster/rules.ts';
+import { sleep } from '../core/condition.ts';
+import { readProgress } from '../index-db/feed.ts';
+import { trimOutbox } from '../shard-db/outbox.ts';
+import type { Shard } from '../shard-db/shard.ts';
+import { sweepVotes } from '../shard-db/writes.ts';
+
+const lookMs = 1000;
+/** Between two pieces of long work, so that votes get the write lock. */
+const restMs = 20;
+/** Relayed rows stay this long, so that a recount can find those that came after its copy of the counters. */
+const outboxKeptSeconds = 60;
+
+/** One shard's small chores, until `signal` aborts: missed rules, the votes of deleted photos, the outbox. */
+export function keepShardTidy(cluster: Cluster, shard: Shard, signal: AbortSignal): Promise<void> {
+  const { index, heads, topology, writes, log } = cluster;
+  return repeat(`The upkeep of ${shard.name}`, log, signal, async () => {
+    const head = await heads.read(shard);
+    if (head.rulesVersion < topology.rulesVersion) await copyRulesTo(cluster, shard);
+    const hasVotesLeft = head.hasVotesToSweep && (await sweepVotes(shard, writes.caller));
+    const relayed = (await readProgress(index)).checkpoints[shard.id];
+    const hasRowsLeft = relayed !== undefined && (await trimOutbox(shard, relayed, outboxKeptSeconds));
+    await sleep(hasVotesLeft || hasRowsLeft ? restMs : lookMs, signal);
+  });
+}

@@ -1,0 +1,30 @@
+import type { Cluster } from '../cluster/cluster.ts';
+import type { Shard } from '../shard-db/shard.ts';
+import { onEachShard } from './each-shard.ts';
+import { type Job, startJob } from './job.ts';
+import { whileLeading } from './leader.ts';
+import { keepListsFull } from './refill.ts';
+import { relay } from './relay.ts';
+import { keepTagBoards } from './tag-boards.ts';
+import { moveHandlers } from './tasks/move/handlers.ts';
+import { repairHandlers } from './tasks/repair/handlers.ts';
+import { TaskRunner } from './tasks/runner.ts';
+import { keepShardTidy } from './upkeep.ts';
+
+/** Starts all the background work. Any number of workers may run, and any may be killed. */
+export function startWorker(cluster: Cluster): Job {
+  const serveShard = (shard: Shard): Job =>
+    startJob((signal) => [
+      relay(cluster, shard, signal),
+      keepTagBoards(cluster, shard, signal),
+      keepShardTidy(cluster, shard, signal),
+    ]);
+  const lead = (): Job =>
+    startJob((signal) => [onEachShard(cluster.topology, signal, serveShard), keepListsFull(cluster, signal)]);
+  const runner = new TaskRunner(
+    cluster.tasks,
+    { ...repairHandlers(cluster), ...moveHandlers(cluster) },
+    cluster.log,
+  );
+  return startJob((signal) => [whileLeading(cluster, signal, lead), runner.run(signal)]);
+}
