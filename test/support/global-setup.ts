@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import type { TestProject } from 'vitest/node';
 import { PostgresServer } from '../../cli/local/postgres-server.ts';
 
@@ -10,8 +11,9 @@ declare module 'vitest' {
   }
 }
 
-/** Starts the one PostgreSQL server that holds the databases of most tests. */
+/** Brings the built command line up to date, and starts the server that holds the databases of most tests. */
 export default async function setup(project: TestProject) {
+  await execa('npm', ['run', 'build'], { cwd: project.config.root });
   const folder = await mkdtemp(join(tmpdir(), 'rankshard-test-'));
   const server = await PostgresServer.start(folder, {
     fsync: 'off',
