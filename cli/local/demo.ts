@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Cluster } from '../../cluster/cluster.ts';
+import { parseNewPhoto } from '../../core/photo-input.ts';
+import { parseRating } from '../../core/rating.ts';
+import { measureShard } from '../../shard-db/shard.ts';
+import { withWorker } from '../options.ts';
+import { type DemoPhoto, demoPhoto } from './demo-photos.ts';
+
+const photoCount = 2000;
+const photosAtOnce = 100;
+const catchUpMs = 120_000;
+
+/** Fills an empty cluster with generated photos and votes, or finishes a fill that was cut short. */
+export async function fillDemo(cluster: Cluster, folder: string): Promise<void> {
+  const unfinished = join(folder, 'demo-unfinished');
+  if (!existsSync(unfinished)) {
+    const sizes = await cluster.topology.onParts(({ shard }) => measureShard(shard));
+    if (sizes.some(({ photos }) => photos > 0)) return;
+    await writeFile(unfinished, '', { flush: true });
+  }
+
+  console.error(`Adding ${photoCount.toLocaleString('en-US')} demo photos and their votes.`);
+  const photos = Array.from({ length: photoCount }, (_, index) => demoPhoto(index + 1, Date.now()));
+  await withWorker(cluster, async () => {
+    while (photos.length > 0)
+      await Promise.all(photos.splice(0, photosAtOnce).map((one) => add(cluster, one)));
+    await cluster.barrier.settled(catchUpMs);
+  });
+  await rm(unfinished);
+}
+
+/** Safe to repeat: the photo has a key, and each voter has one vote. */
+async function add({ writes }: Cluster, { votes, ...fields }: DemoPhoto): Promise<void> {
+  const { photo } = await writes.addPhoto(parseNewPhoto(fields));
+  await Promise.all(
+    votes.map(({ voter, score }) =>
+      writes.vote({ photo: photo.id, voter, score: parseRating(score, 'score') }),
+    ),
+  );
+}

@@ -1,0 +1,97 @@
+import { join, resolve } from 'node:path';
+import { Cluster } from '../../cluster/cluster.ts';
+import { createLog } from '../../cluster/log.ts';
+import { hashKey } from '../../core/key.ts';
+import { formatPhotoId } from '../../core/photo-id.ts';
+import { Problem } from '../../core/problem.ts';
+import { createKey } from '../../index-db/keys.ts';
+import { type ProxyServer, startProxy } from '../proxy-server.ts';
+import { stopRequested } from '../stop-signal.ts';
+import { claimFolder } from './claim-folder.ts';
+import { fillDemo } from './demo.ts';
+import { readSavedKey, writeEnvFile } from './env-file.ts';
+import { isPortFree } from './free-port.ts';
+import { LocalCluster } from './local-cluster.ts';
+import { findPostgres } from './programs.ts';
+import { welcome } from './welcome.ts';
+
+export interface DevOptions {
+  readonly dir: string;
+  readonly port: number;
+  readonly shards?: number;
+  readonly demo?: boolean;
+  readonly logLevel?: string;
+}
+
+const defaultShards = 2;
+
+/**
+ * Runs a local cluster and a proxy until a signal comes. Until `onReady`, a signal ends the process at once:
+ * the servers follow it, and the next start carries on from there.
+ */
+export async function runDev(
+  { dir, port, shards, demo, logLevel = 'warn' }: DevOptions,
+  onReady: (result: object, text: string) => void,
+): Promise<void> {
+  const startedIn = process.cwd();
+  const folder = resolve(dir);
+  const envFile = join(folder, 'env');
+  const servers = new LocalCluster(join(folder, 'servers'));
+  await findPostgres();
+  await claimFolder(folder);
+  const savedKey = await readSavedKey(envFile);
+  if (!(await isPortFree(port))) {
+    throw new Problem(
+      'misconfigured',
+      `Cannot listen on 127.0.0.1:${port}. Free it, or pass another --port.`,
+    );
+  }
+
+  console.error(`${servers.isNew ? 'Creating a' : 'Starting the'} local cluster in ${folder}.`);
+  let cluster: Cluster | undefined;
+  let proxy: ProxyServer | undefined;
+  try {
+    const { indexUrl, redisUrl, spareUrl } = await servers.start(shards ?? defaultShards);
+    servers.onLoss((lost) => console.error(`The server in ${lost} has ended. Restart dev to bring it back.`));
+    cluster = await Cluster.open({ indexUrl, redisUrl, log: createLog(logLevel) });
+    const { roles, shards: members } = cluster.topology;
+    if (shards !== undefined && shards !== members.length) {
+      console.error(
+        `--shards is for a new cluster. This one has ${members.length}; use rankshard shard add or drain.`,
+      );
+    }
+    const key =
+      savedKey && roles[hashKey(savedKey)] ? savedKey : await createKey(cluster.index, 'admin', 'dev');
+    if (demo) await fillDemo(cluster, folder);
+
+    proxy = await startProxy(cluster, { host: '127.0.0.1', port, worker: true });
+    const env = {
+      RANKSHARD_URL: proxy.url,
+      RANKSHARD_KEY: key,
+      RANKSHARD_INDEX_URL: indexUrl,
+      RANKSHARD_REDIS_URL: redisUrl,
+      RANKSHARD_SPARE_SHARD_URL: spareUrl,
+    };
+    const stopped = stopRequestedOnce();
+    await writeEnvFile(envFile, env);
+    const [best] = (await cluster.board().page('top', { limit: 1 })).items;
+    onReady(
+      { url: proxy.url, key, envFile },
+      welcome({ url: proxy.url, key, envFile, startedIn, best: best && formatPhotoId(best.id) }),
+    );
+    await stopped;
+    console.error('Stopping.');
+  } finally {
+    await proxy?.stop();
+    await cluster?.close();
+    await servers.stop();
+  }
+}
+
+/** Under npm, one Ctrl-C arrives twice: from the terminal, and passed on by npm. Only a later one is impatience. */
+async function stopRequestedOnce(): Promise<void> {
+  const ignore = (): void => {};
+  process.on('SIGINT', ignore);
+  await stopRequested();
+  setTimeout(() => process.off('SIGINT', ignore), 1000).unref();
+}

@@ -1,0 +1,51 @@
+import { relative } from 'node:path';
+
+export interface Welcome {
+  readonly url: string;
+  readonly key: string;
+  readonly envFile: string;
+  /** The folder in which the user typed the command. */
+  readonly startedIn: string;
+  /** The id of the best photo, if any is ranked. */
+  readonly best: string | undefined;
+}
+
+/** What to try first. The commands work as pasted, in this order. */
+export function welcome({ url, key, envFile, startedIn, best }: Welcome): string {
+  const curl = (method: string, path: string, body?: object): string =>
+    [
+      `curl ${method === 'GET' ? '' : `-X ${method} `}'${url}/v1${path}'`,
+      body && `-H 'Content-Type: application/json' -d '${JSON.stringify(body)}'`,
+      `-H 'Authorization: Bearer ${key}'`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  const nearby = relative(startedIn, envFile);
+
+  const steps = [
+    [
+      'Add a photo',
+      curl('POST', '/photos', { user: 'alice', key: 'dawn', title: 'Dawn', base: { rating: 4.5 } }),
+    ],
+    ['See the best three', curl('GET', '/top?limit=3')],
+    best
+      ? ['Vote the best one down', curl('PUT', `/photos/${best}/votes/bob`, { score: 1 })]
+      : ['Vote', curl('POST', '/votes', { votes: [{ user: 'alice', key: 'dawn', voter: 'bob', score: 5 }] })],
+    best
+      ? ['See where it stands now', curl('GET', `/photos/${best}/rank`)]
+      : ['See where a rating would stand', curl('GET', '/rank?rating=4.2')],
+    [
+      'Point the command line at this cluster',
+      `set -a; . ${shellWord(nearby.startsWith('..') ? envFile : `./${nearby}`)}; set +a`,
+    ],
+  ];
+  return [
+    `rankshard is running at ${url}. Ctrl-C stops it.`,
+    `The API is described at ${url}/docs, and the console is at ${url}/console.`,
+    ...steps.map(([title, command]) => `\n${title}:\n  ${command}`),
+  ].join('\n');
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
