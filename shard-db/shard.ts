@@ -24,6 +24,7 @@ export interface Head {
   readonly shardId: number | null;
   /** The position of its newest outbox row. */
   readonly position: number;
+  readonly votesCast: number;
   readonly rulesVersion: number;
   readonly hasVotesToSweep: boolean;
   readonly ranges: readonly OwnedRange[];

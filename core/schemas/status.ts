@@ -12,6 +12,7 @@ export const ShardStatus = Type.Object({
   up: Type.Boolean(),
   photos: Count,
   bytes: Count,
+  votesCast: { ...Count, description: 'Rises by about one for each vote' },
   relayLagMs: { ...Count, description: 'The age of its oldest write that is not in the index database yet' },
   boardLagMs: {
     ...Count,

@@ -61,6 +61,9 @@ create table outbox (
 alter table outbox alter changes set storage external;
 insert into outbox (position, token, size, changes) values (0, 0, 0, '[]');
 
+-- Rises by about one for each vote, so that a console can draw the vote rate. It is no part of any answer.
+create sequence votes_cast minvalue 0 start 0;
+
 -- ## Rows that move with their slot
 
 create table serials (

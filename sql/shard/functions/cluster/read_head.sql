@@ -6,6 +6,7 @@ begin
     'clusterId', (select cluster_id from identity),
     'shardId', (select shard_id from identity),
     'position', outbox_head(),
+    'votesCast', (select last_value from votes_cast),
     'rulesVersion', (select version from rules),
     'hasVotesToSweep', exists (select from deleted_photos),
     'ranges', owned_ranges());

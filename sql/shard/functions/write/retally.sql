@@ -6,13 +6,14 @@ language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   prior rules;
   size integer;
+  votes_seen bigint;
 begin
   select * into prior from rules;
 
   with summed as (
     select t.ctid as old_row, t.photo, t.hidden, t.rating as old_rating, t.previous_rating,
       t.score_sum + d.score_sum as score_sum, t.votes + d.votes as votes,
-      d.stars_1, d.stars_2, d.stars_3, d.stars_4, d.stars_5,
+      d.stars_1, d.stars_2, d.stars_3, d.stars_4, d.stars_5, d.votes as new_votes,
       (d.score_sum, d.votes, d.stars_1, d.stars_2, d.stars_3, d.stars_4, d.stars_5) <> (0, 0, 0, 0, 0, 0, 0) as voted,
       rating_from(t.score_sum + d.score_sum, t.votes + d.votes, prior.prior_rating, prior.prior_votes) as rating
     from unnest(deltas) d, lateral (select ctid, * from tallies where photo = d.photo offset 0) t
@@ -30,8 +31,8 @@ begin
     from rated r where r.changed and t.ctid = r.old_row
   )
   select coalesce(json_agg(c.record) filter (where r.changed), '[]'), count(*) filter (where r.changed),
-    coalesce(json_agg(c.record) filter (where not r.changed), '[]')
-  into changes, size, unchanged
+    coalesce(json_agg(c.record) filter (where not r.changed), '[]'), sum(greatest(r.new_votes, r.voted::integer))
+  into changes, size, unchanged, votes_seen
   from rated r, lateral (
     select change_record('rated', p.id, p.added_ms, p.hidden, p.user_name, p.key, p.tags,
       r.rating, r.last_rating, r.votes, case when not r.hidden then r.old_rating end, null, r.score_sum)
@@ -39,4 +40,5 @@ begin
   ) c (record);
 
   head := append_outbox(changes, size);
+  perform setval('votes_cast', last_value + votes_seen) from votes_cast where votes_seen > 0;
 end $$;
