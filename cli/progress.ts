@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 
 export interface ProgressOptions {
-  /** What is counted, in the plural: `rows`, `slots`. `bytes` are shown as megabytes. */
+  /** What is counted, in the plural: `rows`, `slots`. `bytes` are shown as megabytes. Empty for a mere wait. */
   readonly unit: string;
   /** Leave it out while it is unknown; the display then only counts. */
   readonly total?: number;
@@ -78,8 +78,8 @@ export class Progress {
     const amounts = [this.#done, this.#total].filter((amount) => amount !== undefined);
     const [unit, size] = this.#unit === 'bytes' ? ['MB', 1e6] : [this.#unit, 1];
     const counts = amounts.map((amount) => Math.ceil(amount / size).toLocaleString('en-US')).join(' of ');
-    const parts = [`${counts} ${unit}`, this.#detail, this.#timeLeft()].filter(Boolean).join(', ');
-    if (!this.#total) return `${this.#label}: ${parts}`;
+    const parts = [unit && `${counts} ${unit}`, this.#detail, this.#timeLeft()].filter(Boolean).join(', ');
+    if (!this.#total) return parts ? `${this.#label}: ${parts}` : `${this.#label}…`;
     const share = Math.min(1, this.#done / this.#total);
     const bar = withBar ? `${'█'.repeat(share * barWidth).padEnd(barWidth, '░')} ` : '';
     return `${this.#label}: ${bar}${Math.floor(share * 100)}%, ${parts}`;

@@ -1,3 +1,55 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ImportOptions } from '../files/import-options.ts';
 
-export function addFileCommands(_program: Command): void {}
+export function addFileCommands(program: Command): void {
+  program
+    .command('import')
+    .description('add or update photos and votes from CSV or JSON Lines, plain or gzipped; safe to repeat')
+    .option('--photos <file>', 'a file of photos; - is standard input')
+    .option('--votes <file>', 'a file of votes; - is standard input')
+    .addOption(
+      new Option('--dir <folder>', 'a folder that export wrote').conflicts([
+        'photos',
+        'votes',
+        'scale',
+        'header',
+      ]),
+    )
+    .option(
+      '--column <column=name>',
+      "the file's name for a column, or no name to ignore it; repeatable",
+      addColumn,
+    )
+    .option(
+      '--header <names>',
+      'the columns of a CSV file that has no header, such as voter,key,score',
+      (names) => names.split(',').map((name) => name.trim()),
+    )
+    .option('--scale <low..high>', 'map scores and ratings from this scale, such as 1..10, onto 1..5')
+    .option('--encoding <name>', 'an encoding other than UTF-8, such as latin1 or utf-16le')
+    .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
+    .option('--time-zone <name>', 'the zone of times that name none, such as Europe/Berlin; UTC by default')
+    .option('--create-photos', 'make the photos that votes name, where there are none')
+    .option('--rejects <file>', 'write bad rows to this file, and import the rest')
+    .option('--dry-run', 'check everything, and change nothing')
+    .action(async (options: ImportOptions, command: Command) => {
+      const { runImport } = await import('../files/run-import.ts');
+      await runImport(options, command);
+    });
+
+  program
+    .command('export')
+    .description('write every photo, vote, contest and setting into a folder')
+    .requiredOption('--dir <folder>', 'where to write photos.csv, votes.csv and cluster.json')
+    .action(async ({ dir }: { dir: string }, command: Command) => {
+      const { runExport } = await import('../files/run-export.ts');
+      await runExport(dir, command);
+    });
+}
+
+function addColumn(text: string, earlier: ReadonlyMap<string, string> | undefined): Map<string, string> {
+  const [, column, name] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (column === undefined || name === undefined)
+    throw new InvalidArgumentError('Write it as in key=movieId.');
+  return new Map(earlier).set(column.trim().toLowerCase(), name.trim());
+}

@@ -1,4 +1,5 @@
 -- Applies a JSON merge patch of title, url, meta, tags, hidden, base and addedMs to one photo.
+-- `wholeMeta` replaces meta, where `meta` is merged into it.
 -- The caller holds the write lock, has checked the slot, and puts `change` in the outbox.
 create or replace function patch_photo(
   target bigint, patch jsonb, max_meta_bytes integer, out outcome text, out change json
@@ -24,7 +25,7 @@ begin
   photo.tags := coalesce(photo.tags, '{}');
   photo.hidden := coalesce(photo.hidden, false);
   photo.added_ms := coalesce((patch -> 'addedMs')::bigint, was.added_ms);
-  photo.meta := coalesce(merge_patch(jsonb_build_object('meta', was.meta), patch) -> 'meta', '{}');
+  photo.meta := coalesce(patch -> 'wholeMeta', merge_patch(jsonb_build_object('meta', was.meta), patch) -> 'meta', '{}');
 
   tally := old_tally;
   if patch ? 'base' then

@@ -1,0 +1,144 @@
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { mkdir, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { slotCount } from '../../core/hash.ts';
+import { Problem } from '../../core/problem.ts';
+import { withDefaults } from '../../core/settings.ts';
+import { holdsSlot, type SlotRange } from '../../core/slot-map.ts';
+import { formatTime } from '../../core/time.ts';
+import { readRules } from '../../index-db/rules.ts';
+import { type ExportedFile, exportedFiles, exportSlots } from '../../shard-db/files.ts';
+import type { Links } from '../links.ts';
+import { type Manifest, manifestName } from './manifest.ts';
+import { inParallel, persist } from './persist.ts';
+import { readLastSerials } from './serials.ts';
+import { shardsAtOnce } from './slot-partitions.ts';
+import type { RunStep } from './steps.ts';
+
+const kinds = ['photos', 'votes'] as const;
+const chunkBytes = 1024 * 1024;
+
+type Paths = Record<ExportedFile, string>;
+
+/** An old snapshot slows the votes on busy photos, so each covers a sixteenth of the slots at most. */
+const slotsPerSnapshot = slotCount / 16;
+
+/**
+ * Writes photos.csv, votes.csv and the manifest into a folder, and returns the numbers of rows. Each slot is read
+ * once, with its photos and votes from one snapshot. An earlier export there stays whole until this one is.
+ */
+export async function exportCluster(links: Links, folder: string, step: RunStep): Promise<Manifest['rows']> {
+  const manifestPath = join(folder, manifestName);
+  const scratch = join(folder, '.exporting');
+  const foreign = kinds.map((kind) => join(folder, `${kind}.csv`)).find(existsSync);
+  if (foreign && !existsSync(manifestPath) && !existsSync(scratch)) {
+    throw new Problem(
+      'conflict',
+      `${foreign} exists, and is not part of an export. Move it, or choose another folder.`,
+    );
+  }
+  // This asks every shard, so one that is down shows at once.
+  await readLastSerials(links);
+  await rm(scratch, { recursive: true, force: true });
+  await mkdir(scratch, { recursive: true });
+  try {
+    const rows = await step('Exporting', { unit: 'slots', total: slotCount }, (advance) =>
+      writeRows(links, scratch, advance),
+    );
+    const manifest = await persist(links, () => describeCluster(links, rows));
+    await writeFile(join(scratch, manifestName), formatManifest(manifest), { flush: true });
+    await rm(manifestPath, { force: true });
+    for (const kind of kinds) await rename(join(scratch, `${kind}-0`), join(folder, `${kind}.csv`));
+    await rename(join(scratch, manifestName), manifestPath);
+    return rows;
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The shards write their ranges side by side into part files, which are then joined in slot order. */
+async function writeRows(
+  links: Links,
+  scratch: string,
+  onSlots: (count: number) => void,
+): Promise<Manifest['rows']> {
+  const ranges = links.topology.map.ranges.toSorted((a, b) => a.from - b.from);
+  const rows = { photos: 0, votes: 0 };
+  const partsOf = ({ from }: SlotRange): Paths => ({
+    photos: join(scratch, `photos-${from}`),
+    votes: join(scratch, `votes-${from}`),
+  });
+  await inParallel(ranges, shardsAtOnce, async (range, failed) => {
+    const parts = partsOf(range);
+    for (const kind of kinds)
+      await writeFile(parts[kind], range.from === 0 ? `${exportedFiles[kind].columns}\n` : '');
+    for (let from = range.from; from < range.to && !failed.aborted; ) {
+      const piece = await exportPiece(
+        links,
+        { from, to: Math.min(range.to, from + slotsPerSnapshot) },
+        parts,
+      );
+      for (const kind of kinds) rows[kind] += piece[kind];
+      onSlots(piece.to - from);
+      from = piece.to;
+    }
+  });
+  for (const kind of kinds) {
+    const [first, ...others] = ranges.map((range) => partsOf(range)[kind]) as [string, ...string[]];
+    for (const part of others) {
+      await appendFile(first, createReadStream(part, { highWaterMark: chunkBytes }));
+      await rm(part);
+    }
+    await writeFile(first, '', { flag: 'a', flush: true });
+  }
+  return rows;
+}
+
+/** Appends the rows of as much of a range as one shard now owns. A try that fails is cut off again. */
+async function exportPiece(
+  links: Links,
+  wanted: SlotRange,
+  parts: Paths,
+): Promise<Manifest['rows'] & { to: number }> {
+  const { topology } = links;
+  const sizes = { photos: (await stat(parts.photos)).size, votes: (await stat(parts.votes)).size };
+  return persist(links, async () => {
+    for (const kind of kinds) await truncate(parts[kind], sizes[kind]);
+    const owned = topology.map.ranges.find((range) => holdsSlot(range, wanted.from)) as SlotRange;
+    const range = { from: wanted.from, to: Math.min(wanted.to, owned.to) };
+    const rows = await exportSlots(topology.ownerOf(range.from), range, (kind, csv) =>
+      appendFile(parts[kind], csv),
+    );
+    return { ...rows, to: range.to };
+  });
+}
+
+async function appendFile(path: string, bytes: Readable): Promise<void> {
+  const file = createWriteStream(path, { flags: 'a', highWaterMark: chunkBytes });
+  await pipeline(bytes, file).catch((error) => {
+    // A full disk must not pass for a shard that is down.
+    const isDiskFault = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO'].includes(error.code);
+    throw isDiskFault ? new Problem('internal', `Cannot write ${path}: ${error.message}.`) : error;
+  });
+}
+
+/** Read after the rows, so that the serial numbers cover every exported photo. */
+async function describeCluster(links: Links, rows: Manifest['rows']): Promise<Manifest> {
+  const { settings, contests } = await readRules(links.index, 0);
+  return {
+    format: 1,
+    rows,
+    settings: withDefaults(settings),
+    contests: contests
+      .flatMap(({ tag, closesMs }) => (closesMs === null ? [] : [{ tag, closesAt: formatTime(closesMs) }]))
+      .sort((a, b) => (a.tag < b.tag ? -1 : 1)),
+    serials: (await readLastSerials(links)).sort(([a], [b]) => a - b),
+  };
+}
+
+/** For people to read, except for the serial numbers, which would take a quarter of a million lines. */
+function formatManifest({ serials, ...rest }: Manifest): string {
+  return `${JSON.stringify(rest, null, 2).slice(0, -2)},\n  "serials": ${JSON.stringify(serials)}\n}\n`;
+}

@@ -1,0 +1,163 @@
+import { slotOf } from '../../core/hash.ts';
+import { limits } from '../../core/limits.ts';
+import { Problem } from '../../core/problem.ts';
+import { withDefaults } from '../../core/settings.ts';
+import { setContest, storeSettings } from '../../index-db/rules.ts';
+import type { PhotoRow } from '../../shard-db/files.ts';
+import type { Cluster } from '../cluster.ts';
+import { spreadRules } from '../rules.ts';
+import type { RowCounts } from './ledger.ts';
+import { type Manifest, manifestName } from './manifest.ts';
+import type { RowSource } from './origin.ts';
+import { persist } from './persist.ts';
+import { PhotoFinder } from './photo-finder.ts';
+import { PhotoImport } from './photo-import.ts';
+import { defaultUser, partsOfName } from './photo-name.ts';
+import { readLastSerials, Serials } from './serials.ts';
+import type { NamedVote, VoteRow } from './spooled-votes.ts';
+import type { RunStep } from './steps.ts';
+import { VoteImport } from './vote-import.ts';
+
+export interface ImportInput {
+  readonly photos?: RowSource<PhotoRow> | undefined;
+  readonly votes?: RowSource<VoteRow> | undefined;
+  /** Given when the files are an export, whose settings, contests and serial numbers come along. */
+  readonly manifest?: Manifest | undefined;
+  readonly createPhotos: boolean;
+  readonly step: RunStep;
+  readonly note: (message: string) => void;
+}
+
+/** The worker may be far behind after a large import, so this only stops a wait that would never end. */
+const catchUpMs = 3_600_000;
+
+/** One import: `check` reads everything and changes nothing, `write` applies it, and `close` frees its spools. */
+export class FileImport {
+  readonly #cluster: Cluster;
+  readonly #input: ImportInput;
+  readonly #photos: PhotoImport;
+  readonly #votes: VoteImport;
+  readonly #finder: PhotoFinder;
+  #serials: Serials | undefined;
+
+  constructor(cluster: Cluster, input: ImportInput) {
+    this.#cluster = cluster;
+    this.#input = input;
+    this.#photos = new PhotoImport(cluster, cluster.writes.caller, input.photos);
+    this.#votes = new VoteImport(cluster, cluster.writes.caller, input.votes);
+    this.#finder = new PhotoFinder(cluster);
+  }
+
+  /** Returns how many rows can go in, and how many were set aside. */
+  async check(): Promise<Record<'photos' | 'votes', { valid: number; rejected: number }>> {
+    const { photos, votes, manifest, createPhotos, step } = this.#input;
+    // This asks every shard, so one that is down shows at once, and not after the files have been read.
+    const usedSerials = await readLastSerials(this.#cluster);
+    if (usedSerials.length > 0) this.#refuseAnotherPrior();
+    const serials = new Serials(usedSerials, manifest?.serials ?? []);
+    this.#serials = serials;
+
+    for (const [kind, rows] of [['photos', this.#photos] as const, ['votes', this.#votes] as const]) {
+      const source = this.#input[kind];
+      if (!source) continue;
+      await step(`Reading ${source.name}`, { unit: 'bytes', total: source.bytes }, (advance) =>
+        rows.read(advance),
+      );
+      this.#refuseCutShort(source.name, rows.count + source.rejected, manifest?.rows[kind]);
+    }
+    if (photos) {
+      const onNew = votes ? (row: PhotoRow) => this.#finder.plan(row) : () => {};
+      await step('Checking photos', { unit: 'rows', total: this.#photos.count }, (advance) =>
+        this.#photos.check(serials, onNew, advance),
+      );
+    }
+    await this.#placeVotes('Checking votes', createPhotos);
+    const found = ({ count, ledger }: PhotoImport | VoteImport) => ({
+      valid: count + ledger.repeats,
+      rejected: ledger.counts.rejected,
+    });
+    return { photos: found(this.#photos), votes: found(this.#votes) };
+  }
+
+  /** Returns once the ranks, lists and tag boards show it all, for which a worker must be running. */
+  async write(): Promise<Record<'photos' | 'votes', RowCounts>> {
+    const cluster = this.#cluster;
+    const { manifest, step } = this.#input;
+    if (manifest) await this.#changeRules(() => storeSettings(cluster.index, manifest.settings));
+    await this.#serials?.reserve(cluster, cluster.writes.caller);
+    await this.#writeRows('photos', this.#photos);
+    this.#finder.forgetPlanned();
+    await this.#placeVotes('Finding the new photos', false);
+    await this.#writeRows('votes', this.#votes);
+    // Last, because a contest that has closed would refuse its own photos and votes.
+    if (manifest) {
+      await this.#changeRules(async () => {
+        for (const { tag, closesAt } of manifest.contests)
+          await setContest(cluster.index, tag, Date.parse(closesAt), true);
+      });
+    }
+    await step('Waiting for ranks and tag boards', { unit: '' }, () =>
+      persist(cluster, () => cluster.barrier.settled(catchUpMs)),
+    );
+    return { photos: this.#photos.ledger.counts, votes: this.#votes.ledger.counts };
+  }
+
+  close(): void {
+    this.#photos.close();
+    this.#votes.close();
+    this.#finder.forgetPlanned();
+  }
+
+  async #placeVotes(label: string, createPhotos: boolean): Promise<void> {
+    const total = this.#votes.unplaced;
+    if (total === 0) return;
+    const create = createPhotos ? (vote: NamedVote) => this.#createPhotoFor(vote) : undefined;
+    await this.#input.step(label, { unit: 'rows', total }, (advance) =>
+      this.#votes.place(this.#finder, create, advance),
+    );
+  }
+
+  #createPhotoFor(vote: NamedVote): boolean {
+    const { key, user = defaultUser(key ?? '') } = partsOfName(vote.name);
+    if (key === undefined || [...user].length > limits.nameLength) return false;
+    const row = { slot: slotOf(user), user, key };
+    this.#photos.addBare(row, vote);
+    this.#finder.plan(row);
+    return true;
+  }
+
+  async #writeRows(kind: 'photos' | 'votes', rows: PhotoImport | VoteImport): Promise<void> {
+    const { step, note } = this.#input;
+    if (rows.count > 0)
+      await step(`Writing ${kind}`, { unit: 'rows', total: rows.count }, (advance) => rows.write(advance));
+    const { repeats } = rows.ledger;
+    if (repeats > 0)
+      note(`Rows of ${kind} that gave way to a later row, and count as unchanged: ${repeats}.`);
+  }
+
+  #changeRules(change: () => Promise<void>): Promise<void> {
+    return persist(this.#cluster, () => change().then(() => spreadRules(this.#cluster)));
+  }
+
+  /** A new prior would leave the photos that are here already rated under the old one. */
+  #refuseAnotherPrior(): void {
+    const { manifest } = this.#input;
+    if (!manifest) return;
+    const wanted = withDefaults(manifest.settings);
+    for (const name of ['prior.rating', 'prior.votes'] as const) {
+      if (wanted[name] === this.#cluster.topology.settings[name]) continue;
+      throw new Problem(
+        'conflict',
+        `The cluster is not empty, and its ${name} differs from the export's. First run rankshard config set ${name} ${wanted[name]}.`,
+      );
+    }
+  }
+
+  #refuseCutShort(file: string, rows: number, exported = 0): void {
+    if (rows >= exported) return;
+    throw new Problem(
+      'invalid',
+      `${file} has ${rows} rows, but ${exported} were exported. Copy it again or, if rows were taken out on purpose, lower the number in ${manifestName}.`,
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import type { ImportOutcome } from '../../shard-db/files.ts';
+import type { Origin, RowSource } from './origin.ts';
+
+/** What became of a file's rows. */
+export interface RowCounts {
+  added: number;
+  updated: number;
+  unchanged: number;
+  rejected: number;
+}
+
+const causes: Partial<Record<ImportOutcome, string>> = {
+  not_found: 'the photo was deleted during the import.',
+  contest_closed: 'the row would change a contest that has closed. Reopen the contest first.',
+  id_taken: 'the id belongs to another photo. Pass --column id= to give the photos new ids.',
+  key_taken: 'the photo with this user and key has another id. Pass --column id= to match by key alone.',
+  id_being_deleted:
+    'the id belongs to a deleted photo whose votes are still being removed. Try again shortly.',
+};
+
+/** Why a shard refused a row, or undefined if it did not. */
+export function causeOf(outcome: ImportOutcome): string | undefined {
+  return causes[outcome];
+}
+
+/** Counts the outcomes of one file's rows, and hands those that are refused back to the file. */
+export class Ledger {
+  readonly #source: RowSource<unknown> | undefined;
+  readonly #counts = { added: 0, updated: 0, unchanged: 0 };
+  /** Rows are checked out of order, and it is the first bad one that should stop the import. */
+  #first: { origin: Origin; cause: string } | undefined;
+  #refused = 0;
+  #repeats = 0;
+
+  constructor(source: RowSource<unknown> | undefined) {
+    this.#source = source;
+  }
+
+  get counts(): RowCounts {
+    return { ...this.#counts, rejected: this.#source?.rejected ?? 0 };
+  }
+
+  /** The rows that gave way to another row of the file for the same photo or vote. */
+  get repeats(): number {
+    return this.#repeats;
+  }
+
+  /** What has to be kept of a row's origin until it is written. */
+  textOf({ text }: Origin): string {
+    return this.#source?.keepsRejects ? text : '';
+  }
+
+  record(origin: Origin, outcome: ImportOutcome): void {
+    if (outcome === 'added' || outcome === 'updated') this.#counts[outcome]++;
+    else if (outcome === 'unchanged' || outcome === 'repeated') this.#counts.unchanged++;
+    else this.refuse(origin, causeOf(outcome) ?? `the shard answered ${outcome}.`);
+  }
+
+  recordRepeats(count: number): void {
+    this.#repeats += count;
+    this.#counts.unchanged += count;
+  }
+
+  refuse(origin: Origin, cause: string): void {
+    this.#refused++;
+    if (this.#source?.keepsRejects) this.#source.reject(origin, cause);
+    else if (origin.line < (this.#first?.origin.line ?? Infinity)) this.#first = { origin, cause };
+  }
+
+  /** Throws if rows were refused and are not being set aside. */
+  stopIfRefused(): void {
+    if (!this.#first) return;
+    const others =
+      this.#refused > 1 ? ` In all, ${this.#refused.toLocaleString('en-US')} rows do not fit.` : '';
+    this.#source?.reject(this.#first.origin, this.#first.cause + others);
+  }
+}

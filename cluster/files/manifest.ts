@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { type Static, Type } from '@sinclair/typebox';
+import { checker } from '../../core/check.ts';
+import { slotCount } from '../../core/hash.ts';
+import { maxSerial } from '../../core/photo-id.ts';
+import { Problem } from '../../core/problem.ts';
+import { parseRating } from '../../core/rating.ts';
+import { Strict, Time } from '../../core/schemas/common.ts';
+import { Settings, withDefaults } from '../../core/settings.ts';
+import { parseTag } from '../../core/tag.ts';
+import { parseTime } from '../../core/time.ts';
+
+export const manifestName = 'cluster.json';
+
+const Count = Type.Integer({ minimum: 0 });
+
+/** What an export holds besides its photos and votes. It is written last, so it also says that they are whole. */
+const Manifest = Strict({
+  format: Type.Literal(1),
+  rows: Strict({ photos: Count, votes: Count }),
+  settings: Type.Partial(Settings),
+  contests: Type.Array(Strict({ tag: Type.String(), closesAt: Time })),
+  /** Each slot, with the last serial number that it gave out. */
+  serials: Type.Array(
+    Type.Tuple([
+      Type.Integer({ minimum: 0, maximum: slotCount - 1 }),
+      Type.Integer({ minimum: 0, maximum: maxSerial }),
+    ]),
+  ),
+});
+
+export type Manifest = Static<typeof Manifest>;
+
+const check = checker(Manifest);
+
+export async function readManifest(path: string): Promise<Manifest> {
+  try {
+    const manifest = check(JSON.parse(await readFile(path, 'utf8')));
+    parseRating(withDefaults(manifest.settings)['prior.rating'], 'prior.rating');
+    for (const contest of manifest.contests) {
+      contest.tag = parseTag(contest.tag);
+      parseTime(contest.closesAt, 'closesAt');
+    }
+    return manifest;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT') throw new Problem('invalid', `Cannot use ${path}: ${message}`, { cause: error });
+    throw new Problem(
+      'invalid',
+      `There is no ${path}, so this is not a finished export. Export again, or pass --photos and --votes.`,
+    );
+  }
+}

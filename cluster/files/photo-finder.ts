@@ -1,0 +1,110 @@
+import { slotOf } from '../../core/hash.ts';
+import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
+import { lookUpPhotos, type PhotoRow } from '../../shard-db/files.ts';
+import type { Links } from '../links.ts';
+import { persist } from './persist.ts';
+import { nameById, nameByKey, type PhotoName, partitionOfName, partsOfName } from './photo-name.ts';
+import type { Codec } from './record-bytes.ts';
+import { Spool } from './spool.ts';
+
+/** What a name turned out to mean. */
+export interface Finding {
+  /** How many photos it fits, counting those that this import will add. Above 1, the count is not exact. */
+  matches: number;
+  /** Undefined unless the photo exists already. */
+  id: PhotoId | undefined;
+  inClosedContest: boolean;
+  /** The user of a photo that this import will add. */
+  plannedUser: string | undefined;
+}
+
+interface PlannedName {
+  readonly name: PhotoName;
+  readonly user: string;
+}
+
+const codec: Codec<PlannedName> = {
+  write(bytes, { name, user }) {
+    bytes.writeText(name);
+    bytes.writeText(user);
+  },
+  read: (bytes) => ({ name: bytes.readText(), user: bytes.readText() }),
+};
+
+const namesPerCall = 5000;
+
+/** Finds the photos that votes name, on the shards and among the photos that the same import has yet to add. */
+export class PhotoFinder {
+  readonly #links: Links;
+  readonly #planned = new Spool(codec);
+
+  constructor(links: Links) {
+    this.#links = links;
+  }
+
+  plan({ id, key, user }: PhotoRow): void {
+    const names = key === null ? [] : [nameByKey(key), nameByKey(key, user)];
+    if (id !== undefined) names.push(nameById(id));
+    for (const name of names) this.#planned.add(partitionOfName(name), { name, user });
+  }
+
+  /** Call it once the planned photos are on the shards. */
+  forgetPlanned(): void {
+    this.#planned.clear();
+  }
+
+  /** Gives a finding for each row, shared by those with the same name. Their names lie in `partitions`. */
+  async find(
+    rows: readonly { readonly name: PhotoName }[],
+    partitions: readonly number[],
+  ): Promise<Finding[]> {
+    const byName = new Map<PhotoName, Finding>();
+    const findings = rows.map(({ name }) => {
+      let finding = byName.get(name);
+      if (!finding) {
+        finding = { matches: 0, id: undefined, inClosedContest: false, plannedUser: undefined };
+        byName.set(name, finding);
+      }
+      return finding;
+    });
+    for (const { items } of this.#planned.blocks(partitions)) {
+      for (const { name, user } of items) {
+        const finding = byName.get(name);
+        if (!finding || finding.plannedUser === user) continue;
+        finding.plannedUser = user;
+        finding.matches++;
+      }
+    }
+    const wanted = [...byName];
+    for (let start = 0; start < wanted.length; start += namesPerCall) {
+      await this.#lookUp(wanted.slice(start, start + namesPerCall));
+    }
+    return findings;
+  }
+
+  async #lookUp(wanted: readonly [PhotoName, Finding][]): Promise<void> {
+    const { topology } = this.#links;
+    const queries = wanted.map(([name, finding]) => {
+      const { id, key, user } = partsOfName(name);
+      const slot = id !== undefined ? slotOfPhoto(id) : user !== undefined ? slotOf(user) : undefined;
+      return { id, key, user, slot, finding };
+    });
+    const answers = await persist(this.#links, () =>
+      topology.onParts(async ({ shard, slots }) => {
+        // A key alone may be on any shard.
+        const asked = queries.filter(
+          ({ slot }) => slot === undefined || topology.map.ownerOf(slot) === shard.id,
+        );
+        return { asked, matches: await lookUpPhotos(shard, slots, asked) };
+      }),
+    );
+    for (const { asked, matches } of answers) {
+      for (const [place, id, inClosedContest] of matches) {
+        const { finding } = asked[place] as (typeof asked)[number];
+        finding.id = id;
+        finding.inClosedContest = inClosedContest;
+        finding.matches++;
+      }
+    }
+  }
+}

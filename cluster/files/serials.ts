@@ -1,0 +1,57 @@
+import { slotCount } from '../../core/hash.ts';
+import { type PhotoId, photoId, serialOfPhoto, slotOfPhoto } from '../../core/photo-id.ts';
+import type { Caller } from '../../shard-db/caller.ts';
+import { readSerials, reserveSerials, type SlotSerial } from '../../shard-db/files.ts';
+import type { Links } from '../links.ts';
+import { PieceWriter } from './piece-writer.ts';
+
+/** Every proxy keeps two bytes for each serial number up to a slot's highest, so gaps are rationed: 20 MB of them. */
+const spareSerials = 10_000_000;
+const sparePerPhoto = 10;
+
+/** The last serial number given out in each slot that has had a photo. */
+export async function readLastSerials({ topology }: Links): Promise<SlotSerial[]> {
+  return (await topology.onParts(({ shard, slots }) => readSerials(shard, slots))).flat();
+}
+
+/** The serial numbers that an import's own ids take, which new photos must then stay clear of. */
+export class Serials {
+  readonly #used = new Int32Array(slotCount);
+  readonly #wanted = new Int32Array(slotCount);
+  #spare = spareSerials;
+
+  /** `carried` are those of the cluster that an export came from, whose deleted photos' ids stay unused. */
+  constructor(used: readonly SlotSerial[], carried: readonly SlotSerial[]) {
+    for (const [slot, serial] of used) this.#used[slot] = serial;
+    for (const [slot, serial] of carried) this.#wanted[slot] = serial;
+  }
+
+  /** Allows for the gaps that a file of this many photos may fairly have. */
+  expect(photos: number): void {
+    this.#spare += photos * sparePerPhoto;
+  }
+
+  /** Takes an id, unless that would leave too many serial numbers unused. */
+  tryTake(id: PhotoId): boolean {
+    const slot = slotOfPhoto(id);
+    const growth = serialOfPhoto(id) - Math.max(this.#used[slot] as number, this.#wanted[slot] as number);
+    if (growth > this.#spare) return false;
+    if (growth > 0) {
+      this.#spare -= growth;
+      this.#wanted[slot] = serialOfPhoto(id);
+    }
+    return true;
+  }
+
+  async reserve(links: Links, caller: Caller): Promise<void> {
+    const lastIds = [...this.#wanted].flatMap((serial, slot) =>
+      serial > (this.#used[slot] as number) ? [photoId(slot, serial)] : [],
+    );
+    await new PieceWriter<PhotoId>(links, {
+      slotOf: slotOfPhoto,
+      send: (shard, ids) => reserveSerials(shard, caller, ids),
+      settle: () => {},
+      maxItems: 5000,
+    }).write(lastIds);
+  }
+}

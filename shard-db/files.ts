@@ -1,0 +1,146 @@
+import type { Readable } from 'node:stream';
+import { to as copyTo } from 'pg-copy-streams';
+import { limits } from '../core/limits.ts';
+import { type PhotoId, serialOfPhoto } from '../core/photo-id.ts';
+import type { NewPhoto } from '../core/photo-input.ts';
+import type { Rating } from '../core/rating.ts';
+import type { SlotRange } from '../core/slot-map.ts';
+import { toMultirange } from '../postgres/slot-ranges.ts';
+import type { Caller } from './caller.ts';
+import type { Shard } from './shard.ts';
+import type { Outcome } from './writes.ts';
+
+/** A photo as a file gives it. On a photo that exists, a field that is undefined keeps its value. */
+export interface PhotoRow extends Omit<NewPhoto, 'tags' | 'key' | 'baseRating' | 'baseVotes'> {
+  readonly id?: PhotoId;
+  readonly key: string | null;
+  readonly tags?: readonly string[];
+  readonly base?: { readonly rating: Rating; readonly votes: number } | null;
+}
+
+export interface ImportedVote {
+  readonly photo: PhotoId;
+  readonly voter: string;
+  readonly score: Rating;
+  readonly atMs: number | null;
+}
+
+/** One of: an id; a key and a user; a key alone. */
+export interface PhotoQuery {
+  readonly id?: PhotoId;
+  readonly key?: string;
+  readonly user?: string;
+}
+
+export type PhotoMatch = [place: number, id: PhotoId, inClosedContest: boolean];
+export type SlotSerial = [slot: number, lastSerial: number];
+export type ImportOutcome = Outcome | 'id_taken' | 'key_taken' | 'id_being_deleted';
+
+export interface PieceResult {
+  /** How long the piece held the shard's write lock. */
+  readonly heldMs: number;
+  /** One for each item, or null if all were added. */
+  readonly outcomes: readonly ImportOutcome[] | null;
+}
+
+/** With `rehearse`, nothing is kept. */
+export function importPhotos(
+  shard: Shard,
+  caller: Caller,
+  rows: readonly PhotoRow[],
+  rehearse: boolean,
+): Promise<PieceResult> {
+  const fields = rows.map((row) => ({
+    ...row,
+    serial: row.id && serialOfPhoto(row.id),
+    baseRating: row.base?.rating,
+    baseVotes: row.base?.votes,
+  }));
+  return caller.write(shard, 'import_photos', rehearse, JSON.stringify(fields), limits.metaBytes);
+}
+
+/** With `rehearse`, nothing is kept. */
+export function importVotes(
+  shard: Shard,
+  caller: Caller,
+  votes: readonly ImportedVote[],
+  rehearse: boolean,
+): Promise<PieceResult> {
+  const columns = [
+    numberArray(votes.map(({ photo }) => photo)),
+    textArray(votes.map(({ voter }) => voter)),
+    numberArray(votes.map(({ score }) => score)),
+    numberArray(votes.map(({ atMs }) => atMs)),
+  ];
+  return caller.write(shard, 'import_votes', rehearse, ...columns);
+}
+
+export function reserveSerials(
+  shard: Shard,
+  caller: Caller,
+  lastIds: readonly PhotoId[],
+): Promise<PieceResult> {
+  return caller.write(shard, 'reserve_serials', lastIds);
+}
+
+export function readSerials({ database }: Shard, slots: readonly SlotRange[]): Promise<SlotSerial[]> {
+  return database.value('read_serials', toMultirange(slots));
+}
+
+export function lookUpPhotos(
+  { database }: Shard,
+  slots: readonly SlotRange[],
+  queries: readonly PhotoQuery[],
+): Promise<PhotoMatch[]> {
+  const columns = (['id', 'key', 'user'] as const).map((field) => queries.map((query) => query[field]));
+  return database.value('look_up_photos', toMultirange(slots), ...columns);
+}
+
+/** The columns of each exported file, and those that are always quoted so that their blanks read back. */
+export const exportedFiles = {
+  photos: {
+    columns: 'id,key,user,title,url,tags,added,hidden,meta,rating,votes,current_rating,current_votes',
+    quoted: 'key, "user", title, url, tags, meta',
+  },
+  votes: { columns: 'key,user,voter,score,at,photo', quoted: 'key, "user", voter' },
+} as const;
+
+export type ExportedFile = keyof typeof exportedFiles;
+
+/** Streams the rows of both files for a range of slots, as CSV and from one snapshot. Returns their numbers. */
+export function exportSlots(
+  { database }: Shard,
+  range: SlotRange,
+  drain: (file: ExportedFile, rows: Readable) => Promise<void>,
+): Promise<Record<ExportedFile, number>> {
+  return database.patiently((patient) =>
+    patient.transaction(async (client) => {
+      // One pass along each primary key, whatever the statistics say just after an import.
+      await client.query(`
+        set local search_path = rankshard; set local timezone = 'UTC'; set local datestyle = 'ISO';
+        set local extra_float_digits = 1; set local statement_timeout = 0; set local jit = off;
+        set local enable_hashjoin = off; set local enable_nestloop = off; set local enable_sort = off`);
+      await client.query('select assert_owned($1)', [toMultirange([range])]);
+      const counts = { photos: 0, votes: 0 };
+      for (const file of ['photos', 'votes'] as const) {
+        const rows = client.query(
+          copyTo(`copy (select * from export_${file}(${range.from}, ${range.to})) to stdout
+            (format csv, force_quote (${exportedFiles[file].quoted}))`),
+        );
+        await drain(file, rows);
+        counts[file] = rows.rowCount;
+      }
+      return counts;
+    }, 'repeatable read'),
+  );
+}
+
+// `pg` quotes and escapes an array's elements one by one, which would be a third of an import's own work.
+
+function numberArray(values: readonly (number | null)[]): string {
+  return `{${JSON.stringify(values).slice(1, -1)}}`;
+}
+
+function textArray(values: readonly string[]): string {
+  return `{"${values.join('\0').replace(/["\\]/g, '\\$&').replaceAll('\0', '","')}"}`;
+}

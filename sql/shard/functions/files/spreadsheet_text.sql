@@ -1,0 +1,11 @@
+-- Puts an apostrophe before text that a spreadsheet would run as a formula. Text that already looks guarded
+-- gets one more, so that cli/files/csv-reader.ts can always take exactly one off.
+create or replace function spreadsheet_text(value text) returns text
+language sql immutable as $$
+  select case
+    -- Letters and digits, without the cost of a regular expression.
+    when ascii(value) between 65 and 65000 or ascii(value) between 48 and 57 then value
+    when value ~ '^['' ]*[-=+@\t\r\n＝＋－＠]' then '''' || value
+    else value
+  end
+$$;

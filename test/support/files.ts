@@ -1,0 +1,40 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ImportOptions } from '../../cli/files/import-options.ts';
+import { openFiles } from '../../cli/files/open-files.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
+import { FileImport } from '../../cluster/files/file-import.ts';
+import type { RunStep } from '../../cluster/files/steps.ts';
+import { temporaryFolder } from './servers.ts';
+
+export const silentStep: RunStep = (_label, _size, work) => work(() => {});
+
+/** Writes a file that is removed after the test, and returns its path. */
+export async function fileWith(name: string, content: string | Uint8Array): Promise<string> {
+  const path = join(await temporaryFolder(), name);
+  await writeFile(path, content);
+  return path;
+}
+
+/** Imports the texts of `photos` and `votes` in this process, as the command does. The cluster needs a worker. */
+export async function importText(cluster: Cluster, options: ImportOptions, step = silentStep) {
+  const paths = {
+    photos: options.photos && (await fileWith('photos.csv', options.photos)),
+    votes: options.votes && (await fileWith('votes.csv', options.votes)),
+  };
+  const note = () => {};
+  const { photos, votes } = openFiles(paths, options, { note });
+  const fileImport = new FileImport(cluster, {
+    photos,
+    votes,
+    createPhotos: !!options.createPhotos,
+    step,
+    note,
+  });
+  try {
+    await fileImport.check();
+    return await fileImport.write();
+  } finally {
+    fileImport.close();
+  }
+}
