@@ -15,6 +15,7 @@ import { follow } from './follow.ts';
 import { Heads } from './heads.ts';
 import type { Links } from './links.ts';
 import type { Log } from './log.ts';
+import { Readers } from './readers/readers.ts';
 import { Reads } from './reads.ts';
 import { logFailure } from './repeat.ts';
 import { assertShardsCurrent, indexName } from './setup.ts';
@@ -45,6 +46,7 @@ export class Cluster implements Links {
   readonly documents: Documents;
   readonly shardLists: ShardLists;
   readonly tasks: TaskQueue;
+  readonly readers: Readers;
   readonly #global: Board;
   readonly #closing = new AbortController();
   readonly #background = new Set<Promise<unknown>>();
@@ -61,7 +63,8 @@ export class Cluster implements Links {
     this.writes = new Writes(topology, this.signals, this.view);
     this.documents = new Documents(this, this.view, this.reads);
     this.shardLists = new ShardLists(topology);
-    this.tasks = new TaskQueue(index);
+    this.tasks = new TaskQueue(index, this.signals);
+    this.readers = new Readers(this, this.view);
     this.#global = this.#boardOn(new GlobalSource(index, this.view));
     this.inBackground(this.#followTopology());
   }

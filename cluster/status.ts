@@ -64,12 +64,18 @@ export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
   const progress = await orNote(cluster.topology.refresh().then(() => readProgress(cluster.index)));
   const hasWorker = (progress && (await orNote(hasLeader(cluster.index)))) ?? false;
   const shards = await Promise.all(cluster.topology.shards.map((shard) => shardStatus(shard, progress)));
+  const tasks = progress && (await orNote(cluster.tasks.own.counts()));
+  for (const { id, content, error } of (tasks?.failed &&
+    (await orNote(cluster.tasks.own.recentFailures()))) ||
+    []) {
+    problems.add(`Task ${id} (${content?.kind}) failed in the past hour: ${error}`);
+  }
   return {
     healthy: problems.size === 0,
     problems: [...problems],
     index: { up: progress !== undefined, feedPosition: progress?.lastPosition ?? null, hasWorker },
     shards,
-    tasks: null,
+    tasks: tasks ? { pending: tasks.pending, running: tasks.running, failed: tasks.failed } : null,
     view: cluster.view.status,
   };
 }

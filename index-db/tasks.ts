@@ -84,14 +84,12 @@ export class TaskStore {
     return this.#index.value('list_tasks', queue, ...after, lastStatus, size);
   }
 
-  async queues(after: string, size: number, withClusterTasks: boolean): Promise<QueueCounts[]> {
-    const rows = await this.#index.rows<{ counts: QueueCounts }>(
-      'list_queues',
-      after,
-      size,
-      withClusterTasks,
-    );
-    return rows.map(({ counts }) => counts);
+  count(queue: string): Promise<QueueCounts> {
+    return this.#index.value('count_tasks', queue);
+  }
+
+  queues(after: string, size: number, withClusterTasks: boolean): Promise<QueueCounts[]> {
+    return this.#index.value('list_queues', after, size, withClusterTasks);
   }
 
   trim(keepSeconds: number, after: string, size: number): Promise<{ deleted: number; next: string | null }> {

@@ -9,6 +9,8 @@ import { keepTagBoards } from './tag-boards.ts';
 import { moveHandlers } from './tasks/move/handlers.ts';
 import { repairHandlers } from './tasks/repair/handlers.ts';
 import { TaskRunner } from './tasks/runner.ts';
+import { keepSchedules } from './tasks/schedule.ts';
+import { trim } from './tasks/trim.ts';
 import { keepShardTidy } from './upkeep.ts';
 
 /** Starts all the background work. Any number of workers may run, and any may be killed. */
@@ -23,8 +25,12 @@ export function startWorker(cluster: Cluster): Job {
     startJob((signal) => [onEachShard(cluster.topology, signal, serveShard), keepListsFull(cluster, signal)]);
   const runner = new TaskRunner(
     cluster.tasks,
-    { ...repairHandlers(cluster), ...moveHandlers(cluster) },
+    { trim: trim(cluster), ...repairHandlers(cluster), ...moveHandlers(cluster) },
     cluster.log,
   );
-  return startJob((signal) => [whileLeading(cluster, signal, lead), runner.run(signal)]);
+  return startJob((signal) => [
+    whileLeading(cluster, signal, lead),
+    runner.run(signal),
+    keepSchedules(cluster, signal),
+  ]);
 }

@@ -4,10 +4,13 @@ import {
   type ClusterTaskContent,
   clusterQueue,
   type NewTask,
+  type QueueCounts,
   type Task,
   type TaskProgress,
+  type TaskStatus,
 } from '../../core/schemas/tasks.ts';
 import type { TaskStore, TaskToStore } from '../../index-db/tasks.ts';
+import type { TaskNews } from './task-news.ts';
 import { noSuchTask } from './task-problems.ts';
 import { taskToStore } from './task-to-store.ts';
 
@@ -23,15 +26,16 @@ export interface WaitOptions {
 const defaultAttempts = 10;
 const slowestLookMs = 250;
 const outageMs = 60_000;
+const recentMs = 3_600_000;
 
 /** Starts and watches the cluster's own tasks, which a worker's `TaskRunner` runs. */
 export class ClusterTasks {
   readonly #store: TaskStore;
-  readonly #announce: () => void;
+  readonly #news: TaskNews;
 
-  constructor(store: TaskStore, announce: () => void) {
+  constructor(store: TaskStore, news: TaskNews) {
     this.#store = store;
-    this.#announce = announce;
+    this.#news = news;
   }
 
   /** Adds a task. With a `key` that was used before, it returns that task, finished or not. */
@@ -41,7 +45,7 @@ export class ClusterTasks {
   ): Promise<ClusterTask> {
     const [answer] = await this.#store.enqueue([toStore(content, options)]);
     if (!answer) return this.enqueue(content, options); // Its key's old task was trimmed just now.
-    this.#announce();
+    this.#news.announce(clusterQueue);
     return answer[1] as ClusterTask;
   }
 
@@ -54,13 +58,30 @@ export class ClusterTasks {
     { onlyUnstarted = false, ...options }: Omit<NewTask, 'content'> & { onlyUnstarted?: boolean } = {},
   ): Promise<ClusterTask> {
     const task = await this.#store.ensureClusterTask(toStore(content, options), onlyUnstarted);
-    this.#announce();
+    this.#news.announce(clusterQueue);
     return task as ClusterTask;
   }
 
   /** The first 1,000 tasks that are pending or running. */
   async unfinished(): Promise<ClusterTask[]> {
     return (await this.#store.list(clusterQueue, ['pending', 0, 0], 'running', 1000)) as ClusterTask[];
+  }
+
+  counts(): Promise<QueueCounts> {
+    return this.#store.count(clusterQueue);
+  }
+
+  /** The last failure of each kind in the past hour, unless a task of that kind has succeeded since. */
+  async recentFailures(): Promise<ClusterTask[]> {
+    const endedSince = (status: TaskStatus, ms: number) =>
+      this.#store.list(clusterQueue, [status, ms, 0], status, 1000) as Promise<ClusterTask[]>;
+    const failed = await endedSince('failed', Date.now() - recentMs);
+    const standing: ClusterTask[] = [];
+    for (const [kind, task] of new Map(failed.map((task) => [task.content?.kind, task]))) {
+      const done = await endedSince('done', Date.parse(task.finishedAt as string));
+      if (!done.some(({ content }) => content?.kind === kind)) standing.push(task);
+    }
+    return standing;
   }
 
   /** Waits until a task is done, failed or cancelled. It sits out a minute's absence of the index database. */

@@ -17,9 +17,11 @@ import {
 } from '../../index-db/tasks.ts';
 import type { Database } from '../../postgres/database.ts';
 import { LongPolls } from '../long-polls.ts';
+import type { Signals } from '../signals.ts';
 import { Claimer } from './claimer.ts';
 import { ClusterTasks } from './cluster-tasks.ts';
 import { requestBatcher } from './request-batcher.ts';
+import { TaskNews } from './task-news.ts';
 import { noSuchTask, refusal, reservedQueue } from './task-problems.ts';
 
 /**
@@ -31,8 +33,8 @@ export class TaskQueue {
   readonly own: ClusterTasks;
   readonly #store: TaskStore;
   readonly #claimer: Claimer;
-  readonly #polls = new LongPolls(250);
-  readonly #clusterPolls = new LongPolls(1000);
+  readonly #news: TaskNews;
+  readonly #polls = new LongPolls();
   readonly #enqueues = requestBatcher<TaskToStore[], (Enqueued | Problem)[]>(
     (tasks) => tasks.length,
     (requests) => this.#enqueueAll(requests),
@@ -40,10 +42,11 @@ export class TaskQueue {
   readonly #completionsByApps = this.#completionBatcher(false);
   readonly #completionsByAdmins = this.#completionBatcher(true);
 
-  constructor(index: Database) {
+  constructor(index: Database, signals: Signals) {
+    this.#news = new TaskNews(signals);
     this.#store = new TaskStore(index);
     this.#claimer = new Claimer(this.#store);
-    this.own = new ClusterTasks(this.#store, () => this.#announce(clusterQueue));
+    this.own = new ClusterTasks(this.#store, this.#news);
   }
 
   /** Adds tasks in one transaction, in order. Make each with `taskToStore`. */
@@ -54,7 +57,9 @@ export class TaskQueue {
   /** Leases the oldest due tasks. Once `signal` aborts, it stops waiting, and gives back what it got. */
   async claim(queue: string, { limit, lease, wait }: Claim, signal?: AbortSignal): Promise<Task[]> {
     const request = { queue, limit, leaseMs: toMs(lease) };
-    const tasks = await this.#pollsOn(queue).until(queue, wait, signal, () => this.#claimer.claim(request));
+    const tasks = await this.#polls.until(this.#news.of(queue), wait, signal, () =>
+      this.#claimer.claim(request),
+    );
     if (!signal?.aborted) return tasks;
     for (const task of tasks) await this.postpone(task, 0);
     return [];
@@ -76,7 +81,9 @@ export class TaskQueue {
   /** Gives a task back without using up one of its attempts. */
   async postpone(held: Attempt, seconds: number, reason?: string): Promise<void> {
     const task = await this.#store.postpone(held, toMs(seconds), reason);
-    if (task && seconds === 0) this.#putBack(task.queue);
+    if (!task) return;
+    this.#claimer.forgetHead(task.queue);
+    this.#news.announce(task.queue, toMs(seconds));
   }
 
   /** Makes the lease end `seconds` from now, and stores any progress. */
@@ -91,7 +98,7 @@ export class TaskQueue {
   /** Makes a failed, cancelled or delayed task due now, with all its attempts again. */
   async retry(id: number, attempt?: number): Promise<Task> {
     const task = expectStatus(await this.#store.retry(id, attempt), { id, attempt }, 'pending', 'running');
-    this.#putBack(task.queue);
+    this.#news.announce(task.queue);
     return task;
   }
 
@@ -113,16 +120,10 @@ export class TaskQueue {
     return this.#store.queues(after, limit, withClusterTasks);
   }
 
-  /** Ends the claims that are waiting, and lets no others wait. */
-  stopWaiting(): void {
-    this.#polls.close();
-    this.#clusterPolls.close();
-  }
-
   async #enqueueAll(requests: TaskToStore[][]): Promise<(Enqueued | Problem)[][]> {
     const tasks = requests.flat();
     const answers = await this.#store.enqueue(tasks);
-    for (const queue of new Set(tasks.map(({ queue }) => queue))) this.#announce(queue);
+    for (const queue of new Set(tasks.map(({ queue }) => queue))) this.#news.announce(queue);
     const results = answers.map(
       (answer) => answer ?? new Problem('unavailable', 'The task with this key was just trimmed. Try again.'),
     );
@@ -144,19 +145,6 @@ export class TaskQueue {
         return requests.map((completions) => completions.map(outcomeOf));
       },
     );
-  }
-
-  #putBack(queue: string): void {
-    this.#claimer.forgetHead(queue);
-    this.#announce(queue);
-  }
-
-  #announce(queue: string): void {
-    this.#pollsOn(queue).wake(queue);
-  }
-
-  #pollsOn(queue: string): LongPolls {
-    return queue === clusterQueue ? this.#clusterPolls : this.#polls;
   }
 }
 

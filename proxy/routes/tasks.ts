@@ -1,4 +1,156 @@
+import type { FastifyRequest } from 'fastify';
 import type { Cluster } from '../../cluster/cluster.ts';
-import type { Api } from '../api.ts';
+import { pageOfQueues, pageOfTasks } from '../../cluster/tasks/task-pages.ts';
+import { reservedQueue } from '../../cluster/tasks/task-problems.ts';
+import { taskToStore } from '../../cluster/tasks/task-to-store.ts';
+import { checker, checkJsonSize } from '../../core/check.ts';
+import { limits } from '../../core/limits.ts';
+import { orProblem, Problem } from '../../core/problem.ts';
+import {
+  type ClusterTaskContent,
+  Completion,
+  cancelTaskSchema,
+  claimSchema,
+  clusterQueue,
+  completeTaskSchema,
+  completeTasksSchema,
+  enqueueSchema,
+  extendTaskSchema,
+  failTaskSchema,
+  getTaskSchema,
+  listQueuesSchema,
+  listTasksSchema,
+  NewTask,
+  retryTaskSchema,
+} from '../../core/schemas/tasks.ts';
+import { type Api, route } from '../api.ts';
+import { bodyIsOptional } from '../optional-body.ts';
+import { sendJson } from '../photo-replies.ts';
+import { orError } from '../problems.ts';
+import { waitSignals } from '../waiting.ts';
 
-export function taskRoutes(_app: Api, _cluster: Cluster): void {}
+const checkNewTask = checker(NewTask);
+const checkCompletion = checker(Completion);
+
+/** The cluster's tasks that an app can start, and so may watch. */
+const kindsForApps = ['erase', 'void'];
+
+export function taskRoutes(app: Api, { tasks }: Cluster): void {
+  const signalFor = waitSignals(app);
+  const guardTask = async (request: FastifyRequest): Promise<void> => {
+    if (!isAdmin(request))
+      assertMayUse(request, (await tasks.get((request.params as { id: number }).id)).queue);
+  };
+
+  app.post('/queues/:queue/tasks', route('app', enqueueSchema), async (request, reply) => {
+    const { params, body } = request;
+    assertMayUse(request, params.queue);
+    const toStore = (item: unknown) => taskToStore(params.queue, checkNewTask(item));
+    if (!Array.isArray(body)) {
+      const [created, task] = theOne(await tasks.enqueue([toStore(body)]));
+      return sendJson(reply.code(created ? 201 : 200), JSON.stringify(task));
+    }
+    const answers = await withGoodItems(body, toStore, (good) => tasks.enqueue(good));
+    const items = answers.map((answer) => orError(answer instanceof Problem ? answer : answer[1]));
+    return sendJson(reply.code(201), JSON.stringify({ items }));
+  });
+
+  app.post(
+    '/queues/:queue/claim',
+    { ...route('app', claimSchema), ...bodyIsOptional },
+    async (request, reply) => {
+      const { params, body } = request;
+      assertMayUse(request, params.queue);
+      const items = await tasks.claim(params.queue, body, signalFor(reply, body.wait));
+      return sendJson(reply, JSON.stringify({ items }));
+    },
+  );
+
+  app.post('/tasks/:id/complete', route('app', completeTaskSchema), async (request) => {
+    const completion = withinLimit({ id: request.params.id, ...request.body });
+    return theOne(await tasks.complete([completion], { withClusterTasks: isAdmin(request) }));
+  });
+
+  app.post('/tasks/complete', route('app', completeTasksSchema), async (request, reply) => {
+    const answers = await withGoodItems(
+      request.body,
+      (item) => withinLimit(checkCompletion(item)),
+      (good) => tasks.complete(good, { withClusterTasks: isAdmin(request) }),
+    );
+    return sendJson(reply, JSON.stringify({ items: answers.map(orError) }));
+  });
+
+  app.post(
+    '/tasks/:id/fail',
+    { ...route('app', failTaskSchema), preHandler: guardTask },
+    ({ params, body }) =>
+      tasks.fail({ id: params.id, attempt: body.attempt }, body.error, { final: body.final }),
+  );
+
+  app.post(
+    '/tasks/:id/extend',
+    { ...route('app', extendTaskSchema), preHandler: guardTask },
+    ({ params, body }) => {
+      checkJsonSize(body.progress ?? null, 'progress', limits.contentBytes);
+      return tasks.extend({ id: params.id, attempt: body.attempt }, body.lease, body.progress);
+    },
+  );
+
+  app.post(
+    '/tasks/:id/cancel',
+    { ...route('app', cancelTaskSchema), ...bodyIsOptional, preHandler: guardTask },
+    ({ params, body }) => tasks.cancel(params.id, body.attempt),
+  );
+
+  app.post(
+    '/tasks/:id/retry',
+    { ...route('app', retryTaskSchema), ...bodyIsOptional, preHandler: guardTask },
+    ({ params, body }) => tasks.retry(params.id, body.attempt),
+  );
+
+  app.get('/tasks/:id', route('app', getTaskSchema), async (request) => {
+    const task = await tasks.get(request.params.id);
+    const kind = (task.content as ClusterTaskContent | null)?.kind ?? '';
+    if (!kindsForApps.includes(kind)) assertMayUse(request, task.queue);
+    return task;
+  });
+
+  app.get('/queues', route('app', listQueuesSchema), (request) =>
+    pageOfQueues(tasks, isAdmin(request), request.query),
+  );
+
+  app.get('/queues/:queue/tasks', route('app', listTasksSchema), (request) => {
+    assertMayUse(request, request.params.queue);
+    return pageOfTasks(tasks, request.params.queue, request.query);
+  });
+}
+
+function isAdmin({ role }: FastifyRequest): boolean {
+  return role === 'admin';
+}
+
+function assertMayUse(request: FastifyRequest, queue: string): void {
+  if (queue === clusterQueue && !isAdmin(request)) throw reservedQueue();
+}
+
+function withinLimit(completion: Completion): Completion {
+  checkJsonSize(completion.result ?? null, 'result', limits.contentBytes);
+  return completion;
+}
+
+function theOne<Result>([result]: (Result | Problem)[]): Result {
+  if (result instanceof Problem) throw result;
+  return result as Result;
+}
+
+/** Sends the items that pass `check` on in one call, and answers the others with their problems, all in order. */
+async function withGoodItems<Good, Result>(
+  items: unknown[],
+  check: (item: unknown) => Good,
+  call: (good: Good[]) => Promise<(Result | Problem)[]>,
+): Promise<(Result | Problem)[]> {
+  const checked = items.map((item) => orProblem(() => check(item)));
+  const results = await call(checked.filter((item): item is Good => !(item instanceof Problem)));
+  let next = 0;
+  return checked.map((item) => (item instanceof Problem ? item : (results[next++] as Result | Problem)));
+}

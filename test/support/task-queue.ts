@@ -1,14 +1,13 @@
+import { Signals } from '../../cluster/signals.ts';
 import { TaskQueue } from '../../cluster/tasks/task-queue.ts';
 import { taskToStore } from '../../cluster/tasks/task-to-store.ts';
 import type { NewTask, Task } from '../../core/schemas/tasks.ts';
 import type { Enqueued } from '../../index-db/tasks.ts';
 import type { Database } from '../../postgres/database.ts';
-import { defer } from './cleanup.ts';
 
 /** The task queue of one process, with shorthands for tests. */
 export function taskQueueOn(index: Database) {
-  const tasks = new TaskQueue(index);
-  defer(() => tasks.stopWaiting());
+  const tasks = new TaskQueue(index, new Signals());
   return {
     tasks,
     async add(queue: string, ...items: NewTask[]): Promise<Task[]> {
@@ -19,7 +18,7 @@ export function taskQueueOn(index: Database) {
   };
 }
 
-/** Makes every task `seconds` older, as if that time had passed. */
+/** Makes every task `seconds` older, as if that time had passed. Only a new `taskQueueOn` sees it at once. */
 export async function ageTasks(index: Database, seconds: number): Promise<void> {
   await index.query(
     `update rankshard.tasks set run_at = run_at - by, lease_until = lease_until - by, finished_at = finished_at - by

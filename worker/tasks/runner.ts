@@ -1,7 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
+import type { Log } from '../../cluster/log.ts';
+import { logFailure, repeat } from '../../cluster/repeat.ts';
 import type { ClusterTask } from '../../cluster/tasks/cluster-tasks.ts';
 import type { TaskQueue } from '../../cluster/tasks/task-queue.ts';
+import { Bell } from '../../core/condition.ts';
 import { limits } from '../../core/limits.ts';
 import { isProblem, Problem } from '../../core/problem.ts';
 import { clusterQueue } from '../../core/schemas/tasks.ts';
@@ -19,12 +20,12 @@ export interface RunnerOptions {
 export class TaskRunner {
   readonly #queue: TaskQueue;
   readonly #handlers: TaskHandlers;
-  readonly #log: Logger;
+  readonly #log: Log;
   readonly #options: Required<RunnerOptions>;
   readonly #running = new Map<Lease, Promise<void>>();
-  #wake = (): void => {};
+  readonly #taskEnded = new Bell();
 
-  constructor(queue: TaskQueue, handlers: TaskHandlers, log: Logger, options: RunnerOptions = {}) {
+  constructor(queue: TaskQueue, handlers: TaskHandlers, log: Log, options: RunnerOptions = {}) {
     this.#queue = queue;
     this.#handlers = handlers;
     this.#log = log;
@@ -33,29 +34,16 @@ export class TaskRunner {
 
   /** Runs tasks until `signal` aborts. Then it stops its handlers, and gives their tasks back. */
   async run(signal: AbortSignal): Promise<void> {
-    signal.addEventListener('abort', () => this.#wake(), { once: true });
-    while (!signal.aborted) {
-      const limit = this.#options.concurrency - this.#running.size;
-      if (limit > 0) for (const task of await this.#claim(limit, signal)) this.#start(task);
-      else
-        await new Promise<void>((wake) => {
-          this.#wake = wake;
-        });
-    }
+    const { concurrency, leaseSeconds } = this.#options;
+    await repeat('Claiming tasks', this.#log, signal, async () => {
+      const limit = concurrency - this.#running.size;
+      if (limit === 0) return this.#taskEnded.sleep(60_000, signal);
+      const claim = { limit, lease: leaseSeconds, wait: limits.waitSeconds };
+      for (const task of await this.#queue.claim(clusterQueue, claim, signal))
+        this.#start(task as ClusterTask);
+    });
     for (const lease of this.#running.keys()) lease.abort(new Problem('unavailable', 'The worker stopped.'));
     await Promise.all(this.#running.values());
-  }
-
-  async #claim(limit: number, signal: AbortSignal): Promise<ClusterTask[]> {
-    const claim = { limit, lease: this.#options.leaseSeconds, wait: limits.waitSeconds };
-    try {
-      return (await this.#queue.claim(clusterQueue, claim, signal)) as ClusterTask[];
-    } catch (error) {
-      // The index database's absence is reported by others, and once is enough.
-      this.#log[isPassing(error) ? 'debug' : 'error']({ err: error }, 'cannot claim tasks');
-      await sleep(1000, undefined, { signal }).catch(() => {});
-      return [];
-    }
   }
 
   #start(task: ClusterTask): void {
@@ -64,17 +52,17 @@ export class TaskRunner {
     const ended = this.#attempt(task, lease, log)
       .catch((error) => {
         // Either the task is no longer ours, or its lease will run out and it will be tried again.
-        log[isProblem(error, 'stale_attempt') ? 'info' : 'warn']({ err: error }, 'task outcome not recorded');
+        if (!isProblem(error, 'stale_attempt')) logFailure(log, 'Recording the outcome of a task', error);
       })
       .finally(() => {
         lease.release();
         this.#running.delete(lease);
-        this.#wake();
+        this.#taskEnded.ring();
       });
     this.#running.set(lease, ended);
   }
 
-  async #attempt(task: ClusterTask, lease: Lease, log: Logger): Promise<void> {
+  async #attempt(task: ClusterTask, lease: Lease, log: Log): Promise<void> {
     let result: unknown;
     try {
       result = await this.#handlerOf(task)({ task, signal: lease.signal, report: (to) => lease.renew(to) });
@@ -85,16 +73,15 @@ export class TaskRunner {
     }
     const [outcome] = await this.#queue.complete([{ id: task.id, attempt: task.attempt, result }]);
     if (outcome instanceof Problem) throw outcome;
-    log.debug('task done');
   }
 
-  async #giveUp(task: ClusterTask, error: unknown, signal: AbortSignal, log: Logger): Promise<void> {
+  async #giveUp(task: ClusterTask, error: unknown, signal: AbortSignal, log: Log): Promise<void> {
     if (signal.aborted) return this.#queue.postpone(task, 0, messageOf(signal.reason));
     if (isPassing(error)) {
-      if (error.message !== task.error) log.info(`task postponed: ${error.message}`);
+      if (error.message !== task.error) log.info(`Task ${task.id} must wait: ${error.message}`);
       return this.#queue.postpone(task, error.retryAfterSeconds ?? 1, messageOf(error));
     }
-    log.error({ err: error }, 'task attempt failed');
+    logFailure(log, `Task ${task.id}`, error);
     await this.#queue.fail(task, messageOf(error), { final: error instanceof Problem && error.status < 500 });
   }
 

@@ -1,0 +1,6 @@
+-- Deletes a reader, if there is one.
+create or replace function delete_reader(reader_name text) returns void
+language plpgsql as $$
+begin
+  delete from readers where name = reader_name;
+end $$;
