@@ -56,6 +56,7 @@ export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
       up: head !== undefined,
       photos: size?.photos ?? null,
       bytes: size?.bytes ?? null,
+      votesCast: head?.votesCast ?? null,
       relayLagMs,
       boardLagMs,
     };

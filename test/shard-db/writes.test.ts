@@ -1,0 +1,137 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { parsePhotoId } from '../../core/photo-id.ts';
+import { listStart } from '../../core/sort-key.ts';
+import type { Database } from '../../postgres/database.ts';
+import { readBoard, scanLists } from '../../shard-db/boards.ts';
+import { Caller } from '../../shard-db/caller.ts';
+import {
+  findKey,
+  findKeys,
+  listUserPhotos,
+  readPhotos,
+  readRatings,
+  sumUser,
+} from '../../shard-db/photos.ts';
+import { listPhotoVotes, listVoterVotes, readVotes } from '../../shard-db/votes.ts';
+import { addPhotos, castVotes, deletePhotos, patchPhotos, restatePhotos } from '../../shard-db/writes.ts';
+import { createCluster } from '../support/cluster.ts';
+import { connect } from '../support/databases.ts';
+
+const photo = parsePhotoId('8edd-1');
+const alice = { slot: 0x8edd, user: 'alice', key: 'k', tags: [] };
+const caller = new Caller();
+
+/** The one shard of a cluster, holding one photo. */
+async function shardWithPhoto() {
+  const database = (await createCluster({ shards: 1 })).shards[0]!;
+  const shard = { id: 1, name: 'shard-1', database };
+  await addPhotos(shard, caller, [alice]);
+  return shard;
+}
+
+const waitingForLock = async (database: Database) =>
+  (
+    await database.query(
+      `select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'`,
+    )
+  ).length;
+
+test('a shard refuses every read and write of a slot that it does not own', async () => {
+  const shard = await shardWithPhoto();
+  await shard.database.query(`update rankshard.owned_slots set slots = '[0,100)'`);
+  const slots = [{ from: 0, to: 65_536 }];
+  const after = listStart('top');
+
+  const written = await Promise.all([
+    castVotes(shard, caller, [{ photo, voter: 'v', score: 10_000 }]),
+    addPhotos(shard, caller, [alice]),
+    patchPhotos(shard, caller, [{ id: photo, patch: { hidden: true } }]),
+    deletePhotos(shard, caller, [photo]),
+    restatePhotos(shard, caller, [{ id: photo }]),
+  ]);
+  expect(written).toMatchObject(
+    Array(5).fill({ results: [{ code: 'wrong_shard' }], moment: { position: 1 } }),
+  );
+
+  const read = await Promise.allSettled([
+    readPhotos(shard, [photo]),
+    readRatings(shard, slots[0]!, 0, 10),
+    findKeys(shard, [alice]),
+    findKey(shard, slots, 'k', '', true, 10),
+    listUserPhotos(shard, 'alice', 'top', true, after, 10),
+    sumUser(shard, 'alice', true),
+    readVotes(shard, [{ photo, voter: 'v' }]),
+    listPhotoVotes(shard, photo, '', 10),
+    listVoterVotes(shard, slots, 'v', after, 10),
+    readBoard(shard, 'hello', []),
+    scanLists(shard, [{ slots, tag: undefined, list: 'top', after, skip: 0, take: 10 }]).then(([keys]) =>
+      Promise.reject(keys),
+    ),
+  ]);
+  expect(read).toMatchObject(Array(11).fill({ reason: { code: 'wrong_shard' } }));
+});
+
+test('a write that waited for the lock sees the fence that went up meanwhile', async () => {
+  const shard = await shardWithPhoto();
+  let vote: ReturnType<typeof castVotes> | undefined;
+  await shard.database.transaction(async (mover) => {
+    await mover.query('select rankshard.take_write_lock()');
+    vote = castVotes(shard, caller, [{ photo, voter: 'v', score: 10_000 }]);
+    await expect.poll(() => waitingForLock(shard.database)).toBe(1);
+    await mover.query('update rankshard.owned_slots set fenced = true');
+  });
+  expect((await vote)?.results).toMatchObject([{ code: 'wrong_shard' }]);
+  expect(await readPhotos(shard, [photo])).toMatchObject([{ rating: null }]);
+});
+
+test('a database whose default isolation is too high is refused, with the remedy', async () => {
+  const shard = await shardWithPhoto();
+  const database = connect(`${shard.database.url}?options=-c default_transaction_isolation=serializable`);
+  await expect(deletePhotos({ ...shard, database }, caller, [photo])).rejects.toThrow(
+    /default_transaction_isolation/,
+  );
+});
+
+test('a call that was given up on cannot overwrite a later one', async () => {
+  const { database } = await shardWithPhoto();
+  const id = randomUUID();
+  const call = (number: number, score: number) =>
+    database.value('cast_votes', id, number, [photo], ['v'], [score]);
+  await call(1, 50_000);
+  await expect(call(0, 10_000)).rejects.toThrow(/overtaken/);
+  expect(await database.query('select score from rankshard.votes')).toEqual([{ score: 50_000 }]);
+});
+
+test('plans made while the tables were empty and analyzed still look rows up by key', async () => {
+  const shard = await shardWithPhoto();
+  await shard.database.query('analyze');
+  const rowsRead = await shard.database.transaction(async (client) => {
+    const cast = (voter: string) =>
+      client.query('select rankshard.cast_votes($1, 0, $2, $3, $4)', [
+        randomUUID(),
+        [photo, photo],
+        [voter, 'same'],
+        [10_000, 20_000],
+      ]);
+    const count = async () => {
+      const { rows } = await client.query(
+        `select sum(pg_stat_get_xact_tuples_returned(oid))::int as read from pg_class where relname ~ '^(photos|tallies|votes)'`,
+      );
+      return rows[0].read;
+    };
+    await cast('first');
+    await client.query('select rankshard.add_photos($1, 0, $2)', [
+      randomUUID(),
+      JSON.stringify(Array(2000).fill({ ...alice, key: null })),
+    ]);
+    await client.query(
+      `insert into rankshard.votes select $1, n, 30000, false, n from generate_series(1, 2000) n`,
+      [photo],
+    );
+    const before = await count();
+    await cast('second');
+    return (await count()) - before;
+  });
+  expect(rowsRead).toBeLessThan(20);
+});
