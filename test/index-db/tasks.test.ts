@@ -1,21 +1,15 @@
 import { expect, test } from 'vitest';
 import { migrate } from '../../postgres/migrate.ts';
 import { connect, migratedDatabase } from '../support/databases.ts';
+import { expectNoMoreWork, pagesTouched } from '../support/pages.ts';
 import { startPostgres } from '../support/servers.ts';
 
 const backlog = 50_000;
 
-/** Work is counted in pages touched, which is the same on any machine. The plans date from an empty table. */
+/** The plans date from an empty table. */
 async function setUp(index) {
   await index.query('vacuum analyze rankshard.tasks');
-  const call = async (text, ...values) => {
-    const [row] = await index.query(
-      `explain (analyze, buffers, format json) select rankshard.${text}`,
-      values,
-    );
-    const { Plan } = row['QUERY PLAN'][0];
-    return Plan['Shared Hit Blocks'] + Plan['Shared Read Blocks'];
-  };
+  const call = (text, ...values) => pagesTouched(index, text, ...values);
   let round = 0;
   const pagesOfWork = async (headMs = undefined) => {
     const keyed = Array.from({ length: 10 }, (_, n) => ({
@@ -51,11 +45,6 @@ async function setUp(index) {
   await index.query('alter table rankshard.tasks set (autovacuum_enabled = off)');
   await pagesOfWork();
   return { fill, pagesOfWork, small: await pagesOfWork() };
-}
-
-/** Indexes that were one page deep are now three. Reading the backlog would cost hundreds of pages more. */
-function expectNoMoreWork(pages, small) {
-  for (const [call, count] of Object.entries(pages)) expect(count, call).toBeLessThan(small[call] * 2.5 + 20);
 }
 
 test.each([

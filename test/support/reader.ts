@@ -4,7 +4,8 @@ import type { Api } from './api.ts';
 export async function addReader(api: Api, name: string, from: 'now' | 'start' = 'now') {
   const path = `/v1/feed/readers/${name}`;
   await api.ok('PUT', path, { from });
-  const read = async (query = 'fresh=true&limit=1000') => (await api.ok('GET', `${path}/records?${query}`)).items;
+  const read = async (query = 'fresh=true&limit=1000') =>
+    (await api.ok('GET', `${path}/records?${query}`)).items;
   const ack = (position: number) => api.ok('POST', `${path}/ack`, { position });
   return {
     path,
@@ -13,7 +14,11 @@ export async function addReader(api: Api, name: string, from: 'now' | 'start' = 
     /** Reads and acknowledges, `limit` at a time, everything that has been written so far. */
     async drain(limit = 1000) {
       const records = [];
-      for (let page = await read(`fresh=true&limit=${limit}`); page.length > 0; page = await read(`limit=${limit}`)) {
+      for (
+        let page = await read(`fresh=true&limit=${limit}`);
+        page.length > 0;
+        page = await read(`limit=${limit}`)
+      ) {
         records.push(...page);
         await ack(page.at(-1).position);
       }

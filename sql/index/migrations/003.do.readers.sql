@@ -16,3 +16,6 @@ create table message_keys (
   position bigint primary key,
   key text collate "C" not null unique
 );
+
+-- Each trim steps over the rows that earlier ones deleted, until those are vacuumed.
+alter table feed set (autovacuum_vacuum_scale_factor = 0.02);

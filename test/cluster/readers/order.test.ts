@@ -5,11 +5,15 @@ import { connect } from '../../support/databases.ts';
 import { test } from '../../support/fixtures.ts';
 import { addReader, messagesOf, postMessages } from '../../support/reader.ts';
 
-const post = (client, message) => client.query('select rankshard.post_messages($1)', [JSON.stringify([[null, message]])]);
+const post = (client, message) =>
+  client.query('select rankshard.post_messages($1)', [JSON.stringify([[null, message]])]);
 const positionsOf = (records) => records.map(({ position }) => position);
 const oneTo = (last) => Array.from({ length: last }, (_, n) => n + 1);
 
-test('a write commits slowly while others pass it: every reader gets all records, in one order', async ({ api, site }) => {
+test('a write commits slowly while others pass it: every reader gets all records, in one order', async ({
+  api,
+  site,
+}) => {
   const [during, after] = [await addReader(api, 'during'), await addReader(api, 'after')];
   const photos = await api.addPhotosRated(1, 2);
   const seen = await during.drain();
@@ -24,7 +28,10 @@ test('a write commits slowly while others pass it: every reader gets all records
   expect(await after.drain()).toEqual(seen);
 });
 
-test('a rolled-back write, and an unrelated transaction left open: the feed goes on', async ({ api, site }) => {
+test('a rolled-back write, and an unrelated transaction left open: the feed goes on', async ({
+  api,
+  site,
+}) => {
   const reader = await addReader(api, 'r');
   expect(await reader.read()).toEqual([]);
   const other = connect(site.index.url);
@@ -52,7 +59,10 @@ test('many writers, small pages: replaying the feed gives exactly the stored rat
     voter: fc.constantFrom('a', 'b', 'c'),
     score: fc.integer({ min: 1, max: 5 }),
   });
-  const work = fc.sample(fc.array(fc.array(vote, { minLength: 1 }), { minLength: 6 }), { seed: 5, numRuns: 6 });
+  const work = fc.sample(fc.array(fc.array(vote, { minLength: 1 }), { minLength: 6 }), {
+    seed: 5,
+    numRuns: 6,
+  });
 
   const replayed = [];
   let writing = true;

@@ -64,7 +64,10 @@ test('a message with a key is added once, however it is repeated', async ({ api,
   }
 });
 
-test('a waiting reader on one proxy is woken by a vote on another, and answered at shutdown', async ({ api, site }) => {
+test('a waiting reader on one proxy is woken by a vote on another, and answered at shutdown', async ({
+  api,
+  site,
+}) => {
   const photo = await api.addPhoto();
   const proxy = await site.addProxy();
   const reader = await addReader(proxy.api, 'r');

@@ -1,8 +1,9 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { startCluster } from '../../support/cluster.ts';
+import type { Api } from '../../support/api.ts';
+import { startCluster, type TestCluster } from '../../support/cluster.ts';
 
-let site;
-let api;
+let site: TestCluster;
+let api: Api;
 beforeAll(async () => {
   site = await startCluster({ shards: 1, worker: false });
   api = site.as('app');
@@ -32,10 +33,21 @@ test('a task is added, claimed for a minute, and completed, and each step may be
   const first = await api.post('/v1/queues/life/tasks', task);
   expect(first).toMatchObject({
     status: 201,
-    body: { queue: 'life', key: '7', status: 'pending', attempt: 0, result: null, error: null, finishedAt: null },
+    body: {
+      queue: 'life',
+      key: '7',
+      status: 'pending',
+      attempt: 0,
+      result: null,
+      error: null,
+      finishedAt: null,
+    },
   });
   expect(JSON.stringify(first.body.content)).toBe(JSON.stringify(task.content));
-  expect(await api.post('/v1/queues/life/tasks', { content: 0, key: '7' })).toMatchObject({ status: 200, body: first.body });
+  expect(await api.post('/v1/queues/life/tasks', { content: 0, key: '7' })).toMatchObject({
+    status: 200,
+    body: first.body,
+  });
 
   const [held] = await claim('life');
   expect(held).toMatchObject({ id: first.body.id, status: 'running', attempt: 1 });
@@ -44,7 +56,9 @@ test('a task is added, claimed for a minute, and completed, and each step may be
 
   const done = await api.ok('POST', `/v1/tasks/${held.id}/complete`, { attempt: 1, result: 'first' });
   expect(done).toMatchObject({ status: 'done', result: 'first', finishedAt: expect.any(String) });
-  expect(await api.ok('POST', `/v1/tasks/${held.id}/complete`, { attempt: 1, result: 'again' })).toEqual(done);
+  expect(await api.ok('POST', `/v1/tasks/${held.id}/complete`, { attempt: 1, result: 'again' })).toEqual(
+    done,
+  );
   expect(await api.ok('GET', `/v1/tasks/${held.id}`)).toEqual(done);
   for (const action of ['fail', 'extend', 'cancel', 'retry']) {
     expect((await api.post(`/v1/tasks/${held.id}/${action}`, { attempt: 1 })).status).toBe(409);
@@ -82,7 +96,13 @@ test('a task can be delayed, cancelled, retried, and failed for good', async () 
 
 test('NUL, a lone surrogate or too much text fails its item alone, and nothing is stuck', async () => {
   const huge = 'x'.repeat(70_000);
-  const bad = [{ content: 1, key: 'a\0' }, { content: ['\ud800'] }, { content: huge }, { content: 1, extra: 1 }, 5];
+  const bad = [
+    { content: 1, key: 'a\0' },
+    { content: ['\ud800'] },
+    { content: huge },
+    { content: 1, extra: 1 },
+    5,
+  ];
   const added = await add('mixed', [{ content: 0 }, ...bad, { content: 1 }, { content: 2 }, { content: 3 }]);
   expect(codesOf(added)).toEqual(['pending', ...bad.map(() => 'invalid'), 'pending', 'pending', 'pending']);
 
@@ -108,18 +128,30 @@ test.each([
   ['/v1/tasks/1/complete', {}, 'attempt'],
   ['/v1/tasks/one/complete', { attempt: 1 }, 'id'],
 ])('%s refuses bad input, and names it (%#)', async (path, body, named) => {
-  expect(await api.post(path, body)).toMatchObject({ status: 400, body: { detail: expect.stringContaining(named) } });
+  expect(await api.post(path, body)).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining(named) },
+  });
 });
 
 test('queues are counted, and their tasks listed in pages', async () => {
-  await add('listed', Array.from({ length: 7 }, (_, content) => ({ content })));
+  await add(
+    'listed',
+    Array.from({ length: 7 }, (_, content) => ({ content })),
+  );
   const [first] = await claim('listed', { limit: 3 });
   await api.ok('POST', `/v1/tasks/${first.id}/complete`, { attempt: 1 });
-  const contents = async (query) => (await api.all(`/v1/queues/listed/tasks?${query}`)).map(({ content }) => content);
+  const contents = async (query) =>
+    (await api.all(`/v1/queues/listed/tasks?${query}`)).map(({ content }) => content);
   expect(await contents('limit=1')).toEqual([3, 4, 5, 6, 1, 2, 0]);
   expect(await contents('limit=1&status=running')).toEqual([1, 2]);
   expect(await api.all('/v1/queues?limit=1')).toContainEqual({
-    queue: 'listed', pending: 4, running: 2, done: 1, failed: 0, cancelled: 0,
+    queue: 'listed',
+    pending: 4,
+    running: 2,
+    done: 1,
+    failed: 0,
+    cancelled: 0,
   });
 });
 
@@ -138,7 +170,9 @@ test("an app may watch an erasure, and do nothing else with the cluster's tasks"
     site.as('read').get('/v1/queues'),
   ]);
   expect(refused.map(({ status }) => status)).toEqual(refused.map(() => 403));
-  expect(codesOf(await api.ok('POST', '/v1/tasks/complete', [{ id: erasure.id, attempt: 1 }]))).toEqual(['forbidden']);
+  expect(codesOf(await api.ok('POST', '/v1/tasks/complete', [{ id: erasure.id, attempt: 1 }]))).toEqual([
+    'forbidden',
+  ]);
   expect((await api.ok('GET', `/v1/tasks/${erasure.id}`)).status).toBe('running');
 
   const names = async (caller) => (await caller.all('/v1/queues')).map(({ queue }) => queue);

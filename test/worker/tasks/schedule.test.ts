@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startJob } from '../../../worker/job.ts';
 import { keepSchedules } from '../../../worker/tasks/schedule.ts';
 import { defer } from '../../support/cleanup.ts';
@@ -14,7 +14,11 @@ test('a schedule fires once however many workers run, and not while its last tas
   const { tasks } = clusters[0];
   const rebuilds = async () =>
     (await tasks.list('rankshard', { limit: 1000 })).filter(({ content }) => content.kind === 'rebuild');
-  await expect.poll(rebuilds).toMatchObject([{ content: { kind: 'rebuild', scheduled: true } }]);
+  const tries = vi.spyOn(tasks.own, 'ensure').mock.settledResults;
+  await expect
+    .poll(() => tries.filter(({ value }) => value?.content.kind === 'rebuild').length)
+    .toBeGreaterThan(1);
+  expect(await rebuilds()).toMatchObject([{ content: { kind: 'rebuild', scheduled: true } }]);
 
   await expect
     .poll(async () => {
@@ -23,7 +27,7 @@ test('a schedule fires once however many workers run, and not while its last tas
       for (const { id } of unfinished) await tasks.cancel(id);
       return all.length;
     })
-    .toBeGreaterThan(2);
+    .toBeGreaterThan(1);
   await job.stop();
   const seconds = (await rebuilds()).map(({ key }) => Date.parse(key.slice('rebuild '.length)) / 1000);
   expect(seconds.every(Number.isInteger)).toBe(true);

@@ -3,7 +3,8 @@ import { test } from '../../support/fixtures.ts';
 import { addReader, messagesOf, postMessages } from '../../support/reader.ts';
 
 const ageFeed = ({ index }, age) => index.query('update rankshard.feed set at = at - $1::interval', [age]);
-const trim = async ({ cluster: { tasks } }) => tasks.own.resultOf((await tasks.own.enqueue({ kind: 'trim' })).id);
+const trim = async ({ cluster: { tasks } }) =>
+  tasks.own.resultOf((await tasks.own.enqueue({ kind: 'trim' })).id);
 
 async function kept(api) {
   const reader = await addReader(api, 'probe', 'start');

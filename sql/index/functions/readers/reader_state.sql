@@ -6,7 +6,8 @@ begin
     when reader.rewound
       or reader.batch > (select batch from feed_head())
       or reader.token <> (select token from feed where batch = reader.batch) then 'rewound'
-    when reader.position < trimmed_through() then 'trimmed'
+    -- Looks from the checkpoint on, since the feed's start may be many dead rows until the next vacuum.
+    when reader.position < (select last_position - records from batch_holding(reader.position + 1)) then 'trimmed'
     else 'ok'
   end;
 end $$;

@@ -1,0 +1,43 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { findPostgres } from '../../cli/local/programs.ts';
+import { startCluster } from '../support/cluster.ts';
+import { addReader, postMessages } from '../support/reader.ts';
+
+test('tasks, results and checkpoints survive a dump and restore, and new records follow the old', async () => {
+  const site = await startCluster();
+  const [photo] = await site.api.addPhotosRated(3);
+  const { items } = await site.api.ok(
+    'POST',
+    '/v1/queues/q/tasks',
+    ['a', 'b', 'c'].map((key) => ({ content: key, key })),
+  );
+  await site.api.ok('POST', '/v1/queues/q/claim', { limit: 2, lease: 600 });
+  await site.api.ok('POST', `/v1/tasks/${items[0].id}/complete`, { attempt: 1, result: { ok: true } });
+  const tasks = await site.api.all('/v1/queues/q/tasks');
+  await (await addReader(site.api, 'r', 'start')).drain();
+  await postMessages(site.api, 'unread');
+  await site.settle();
+  await site.stopProxy();
+
+  const bin = dirname(await realpath(join(await findPostgres(), 'postgres')));
+  for (const database of [site.index, ...site.shards]) {
+    const { stdout: dump } = await execa(join(bin, 'pg_dump'), [database.url]);
+    await database.query('drop schema rankshard cascade');
+    await execa(join(bin, 'psql'), ['--no-psqlrc', '--set=ON_ERROR_STOP=1', database.url], { input: dump });
+  }
+
+  const { api } = await site.addProxy({ worker: true });
+  expect(await api.all('/v1/queues/q/tasks')).toEqual(tasks);
+  expect((await api.ok('POST', `/v1/tasks/${items[1].id}/complete`, { attempt: 1 })).status).toBe('done');
+  expect((await api.ok('POST', '/v1/queues/q/tasks', { content: 'again', key: 'c' })).id).toBe(items[2].id);
+  expect((await api.ok('POST', '/v1/queues/q/tasks', { content: 'd' })).id).toBeGreaterThan(items[2].id);
+
+  await api.vote(photo, 'bob', 5);
+  expect(await (await addReader(api, 'r')).read()).toMatchObject([
+    { position: 2, message: 'unread' },
+    { position: 3, type: 'photo.rated', rating: 4 },
+  ]);
+});
