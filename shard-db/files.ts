@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { limits } from '../core/limits.ts';
 import { type PhotoId, serialOfPhoto } from '../core/photo-id.ts';
@@ -67,10 +68,10 @@ export function importVotes(
   rehearse: boolean,
 ): Promise<PieceResult> {
   const columns = [
-    numberArray(votes.map(({ photo }) => photo)),
+    bigintArray(votes.map(({ photo }) => photo)),
     textArray(votes.map(({ voter }) => voter)),
-    numberArray(votes.map(({ score }) => score)),
-    numberArray(votes.map(({ atMs }) => atMs)),
+    `{${votes.map(({ score }) => score)}}`,
+    bigintArray(votes.map(({ atMs }) => atMs)),
   ];
   return caller.write(shard, 'import_votes', rehearse, ...columns);
 }
@@ -137,8 +138,23 @@ export function exportSlots(
 
 // `pg` quotes and escapes an array's elements one by one, which would be a third of an import's own work.
 
-function numberArray(values: readonly (number | null)[]): string {
-  return `{${JSON.stringify(values).slice(1, -1)}}`;
+/** A `bigint[]` in PostgreSQL's binary form: a header, and then each element's size and bytes. */
+function bigintArray(values: readonly (number | null)[]): Buffer {
+  const view = new DataView(new ArrayBuffer(20 + 12 * values.length));
+  let at = 0;
+  const put = (word: number): void => {
+    view.setInt32(at, word);
+    at += 4;
+  };
+  // One dimension, perhaps with nulls; the type of the elements; their number, counted from 1.
+  for (const word of [1, 1, pg.types.builtins.INT8, values.length, 1]) put(word);
+  for (const value of values) {
+    put(value === null ? -1 : 8);
+    if (value === null) continue;
+    put(Math.floor(value / 2 ** 32));
+    put(value >>> 0);
+  }
+  return Buffer.from(view.buffer, 0, at);
 }
 
 function textArray(values: readonly string[]): string {

@@ -1,5 +1,5 @@
 import type { RowSource } from '../../cluster/files/origin.ts';
-import type { VoteRow } from '../../cluster/files/spooled-votes.ts';
+import type { VoteRow } from '../../cluster/files/vote-block.ts';
 import { Problem } from '../../core/problem.ts';
 import type { PhotoRow } from '../../shard-db/files.ts';
 import { parseScale } from './cell-values.ts';

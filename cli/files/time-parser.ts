@@ -20,6 +20,9 @@ const dotted = spelling(String.raw`(\d\d?)\. ?(\d\d?)\. ?(\d{4})`);
 const slashed = spelling(String.raw`(\d\d?)[-/](\d\d?)[-/](\d{4})`);
 const dayThenName = spelling(String.raw`${weekday}(\d\d?)[- ]([a-z]{3,9})\.?[- ](\d{4})`);
 const nameThenDay = spelling(String.raw`${weekday}([a-z]{3,9})\.? (\d\d?),? (\d{4})`);
+/** What programs mostly write. `Date.parse` reads it fastest, but would roll the 30th of February over. */
+const plainUtc =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 /** From 1973 on. Shorter numbers could as well be a spreadsheet's days, or 20240131. */
 const unixSeconds = /^[1-9]\d{8,9}([.,]\d+)?$/;
 const unixMs = /^[1-9]\d{11,12}$/;
@@ -52,6 +55,7 @@ export class TimeParser {
 
   parse(value: unknown, label: string): number {
     const text = typeof value === 'object' ? '' : String(value);
+    if (plainUtc.test(text)) return Date.parse(text);
     if (unixSeconds.test(text)) return Math.round(Number(text.replace(',', '.')) * 1000);
     if (unixMs.test(text)) return Number(text);
     const parts = yearFirst.exec(text) ?? this.#reordered(text, label);

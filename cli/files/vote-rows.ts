@@ -1,5 +1,5 @@
 import { nameById, nameByKey, type PhotoName } from '../../cluster/files/photo-name.ts';
-import type { VoteRow } from '../../cluster/files/spooled-votes.ts';
+import type { VoteRow } from '../../cluster/files/vote-block.ts';
 import { tryParsePhotoId } from '../../core/photo-id.ts';
 import type { Rating } from '../../core/rating.ts';
 import { badCell, isBlank, parseName, parseScore, type Scale } from './cell-values.ts';

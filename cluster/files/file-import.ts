@@ -8,14 +8,14 @@ import type { Cluster } from '../cluster.ts';
 import { spreadRules } from '../rules.ts';
 import type { RowCounts } from './ledger.ts';
 import { type Manifest, manifestName } from './manifest.ts';
-import type { RowSource } from './origin.ts';
+import type { Origin, RowSource } from './origin.ts';
 import { persist } from './persist.ts';
 import { PhotoFinder } from './photo-finder.ts';
 import { PhotoImport } from './photo-import.ts';
-import { defaultUser, partsOfName } from './photo-name.ts';
+import { defaultUser, type PhotoName, partsOfName } from './photo-name.ts';
 import { readLastSerials, Serials } from './serials.ts';
-import type { NamedVote, VoteRow } from './spooled-votes.ts';
 import type { RunStep } from './steps.ts';
+import type { VoteRow } from './vote-block.ts';
 import { VoteImport } from './vote-import.ts';
 
 export interface ImportInput {
@@ -111,17 +111,17 @@ export class FileImport {
   async #placeVotes(label: string, createPhotos: boolean): Promise<void> {
     const total = this.#votes.unplaced;
     if (total === 0) return;
-    const create = createPhotos ? (vote: NamedVote) => this.#createPhotoFor(vote) : undefined;
+    const create = createPhotos ? this.#createPhoto.bind(this) : undefined;
     await this.#input.step(label, { unit: 'rows', total }, (advance) =>
       this.#votes.place(this.#finder, create, advance),
     );
   }
 
-  #createPhotoFor(vote: NamedVote): boolean {
-    const { key, user = defaultUser(key ?? '') } = partsOfName(vote.name);
+  #createPhoto(name: PhotoName, origin: Origin): boolean {
+    const { key, user = defaultUser(key ?? '') } = partsOfName(name);
     if (key === undefined || [...user].length > limits.nameLength) return false;
     const row = { slot: slotOf(user), user, key };
-    this.#photos.addBare(row, vote);
+    this.#photos.addBare(row, origin);
     this.#finder.plan(row);
     return true;
   }

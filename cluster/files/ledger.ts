@@ -18,9 +18,13 @@ const causes: Partial<Record<ImportOutcome, string>> = {
     'the id belongs to a deleted photo whose votes are still being removed. Try again shortly.',
 };
 
-/** Why a shard refused a row, or undefined if it did not. */
-export function causeOf(outcome: ImportOutcome): string | undefined {
-  return causes[outcome];
+export function isRefusal(outcome: ImportOutcome): boolean {
+  return outcome !== 'added' && outcome !== 'updated' && outcome !== 'unchanged' && outcome !== 'repeated';
+}
+
+/** Why a shard refused a row. */
+export function causeOf(outcome: ImportOutcome): string {
+  return causes[outcome] ?? `the shard answered ${outcome}.`;
 }
 
 /** Counts the outcomes of one file's rows, and hands those that are refused back to the file. */
@@ -50,10 +54,9 @@ export class Ledger {
     return this.#source?.keepsRejects ? text : '';
   }
 
-  record(origin: Origin, outcome: ImportOutcome): void {
-    if (outcome === 'added' || outcome === 'updated') this.#counts[outcome]++;
-    else if (outcome === 'unchanged' || outcome === 'repeated') this.#counts.unchanged++;
-    else this.refuse(origin, causeOf(outcome) ?? `the shard answered ${outcome}.`);
+  /** Counts a row that was not refused. */
+  record(outcome: ImportOutcome): void {
+    this.#counts[outcome === 'added' || outcome === 'updated' ? outcome : 'unchanged']++;
   }
 
   recordRepeats(count: number): void {

@@ -4,11 +4,12 @@ import { lookUpPhotos, type PhotoRow } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
 import { persist } from './persist.ts';
 import { nameById, nameByKey, type PhotoName, partitionOfName, partsOfName } from './photo-name.ts';
-import type { Codec } from './record-bytes.ts';
+import { recordsIn } from './record-bytes.ts';
 import { Spool } from './spool.ts';
 
 /** What a name turned out to mean. */
 export interface Finding {
+  readonly name: PhotoName;
   /** How many photos it fits, counting those that this import will add. Above 1, the count is not exact. */
   matches: number;
   /** Undefined unless the photo exists already. */
@@ -18,25 +19,22 @@ export interface Finding {
   plannedUser: string | undefined;
 }
 
-interface PlannedName {
-  readonly name: PhotoName;
-  readonly user: string;
+/** The finding of a name, made blank on its first use. */
+export function findingOf(byName: Map<PhotoName, Finding>, name: PhotoName): Finding {
+  let finding = byName.get(name);
+  if (!finding) {
+    finding = { name, matches: 0, id: undefined, inClosedContest: false, plannedUser: undefined };
+    byName.set(name, finding);
+  }
+  return finding;
 }
-
-const codec: Codec<PlannedName> = {
-  write(bytes, { name, user }) {
-    bytes.writeText(name);
-    bytes.writeText(user);
-  },
-  read: (bytes) => ({ name: bytes.readText(), user: bytes.readText() }),
-};
 
 const namesPerCall = 5000;
 
 /** Finds the photos that votes name, on the shards and among the photos that the same import has yet to add. */
 export class PhotoFinder {
   readonly #links: Links;
-  readonly #planned = new Spool(codec);
+  readonly #planned = new Spool();
 
   constructor(links: Links) {
     this.#links = links;
@@ -45,7 +43,11 @@ export class PhotoFinder {
   plan({ id, key, user }: PhotoRow): void {
     const names = key === null ? [] : [nameByKey(key), nameByKey(key, user)];
     if (id !== undefined) names.push(nameById(id));
-    for (const name of names) this.#planned.add(partitionOfName(name), { name, user });
+    for (const name of names) {
+      const bytes = this.#planned.add(partitionOfName(name));
+      bytes.writeText(name);
+      bytes.writeText(user);
+    }
   }
 
   /** Call it once the planned photos are on the shards. */
@@ -53,39 +55,29 @@ export class PhotoFinder {
     this.#planned.clear();
   }
 
-  /** Gives a finding for each row, shared by those with the same name. Their names lie in `partitions`. */
-  async find(
-    rows: readonly { readonly name: PhotoName }[],
-    partitions: readonly number[],
-  ): Promise<Finding[]> {
-    const byName = new Map<PhotoName, Finding>();
-    const findings = rows.map(({ name }) => {
-      let finding = byName.get(name);
-      if (!finding) {
-        finding = { matches: 0, id: undefined, inClosedContest: false, plannedUser: undefined };
-        byName.set(name, finding);
-      }
-      return finding;
-    });
-    for (const { items } of this.#planned.blocks(partitions)) {
-      for (const { name, user } of items) {
+  /** Fills in the findings of names that lie in `partitions`. */
+  async find(byName: ReadonlyMap<PhotoName, Finding>, partitions: readonly number[]): Promise<void> {
+    for (const { buffer } of this.#planned.blocks(partitions)) {
+      for (const { name, user } of recordsIn(buffer, (bytes) => ({
+        name: bytes.readText(),
+        user: bytes.readText(),
+      }))) {
         const finding = byName.get(name);
         if (!finding || finding.plannedUser === user) continue;
         finding.plannedUser = user;
         finding.matches++;
       }
     }
-    const wanted = [...byName];
+    const wanted = [...byName.values()];
     for (let start = 0; start < wanted.length; start += namesPerCall) {
       await this.#lookUp(wanted.slice(start, start + namesPerCall));
     }
-    return findings;
   }
 
-  async #lookUp(wanted: readonly [PhotoName, Finding][]): Promise<void> {
+  async #lookUp(wanted: readonly Finding[]): Promise<void> {
     const { topology } = this.#links;
-    const queries = wanted.map(([name, finding]) => {
-      const { id, key, user } = partsOfName(name);
+    const queries = wanted.map((finding) => {
+      const { id, key, user } = partsOfName(finding.name);
       const slot = id !== undefined ? slotOfPhoto(id) : user !== undefined ? slotOf(user) : undefined;
       return { id, key, user, slot, finding };
     });

@@ -2,12 +2,12 @@ import { formatPhotoId } from '../../core/photo-id.ts';
 import type { Caller } from '../../shard-db/caller.ts';
 import { type ImportOutcome, importPhotos, type PhotoRow } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
-import { causeOf, Ledger } from './ledger.ts';
+import { causeOf, isRefusal, Ledger } from './ledger.ts';
 import type { Origin, RowSource } from './origin.ts';
 import { inParallel } from './persist.ts';
 import { nameById, nameByKey, type PhotoName } from './photo-name.ts';
-import { PieceWriter } from './piece-writer.ts';
-import type { Codec } from './record-bytes.ts';
+import { type PieceCall, PieceWriter } from './piece-writer.ts';
+import { recordsIn } from './record-bytes.ts';
 import type { Serials } from './serials.ts';
 import { partitionOfSlot, partitionsByShard, shardsAtOnce, slotPartitions } from './slot-partitions.ts';
 import { Spool } from './spool.ts';
@@ -16,10 +16,9 @@ interface SpooledPhoto extends Origin {
   readonly row: PhotoRow;
 }
 
-const codec: Codec<SpooledPhoto> = {
-  write: (bytes, photo) => bytes.writeText(JSON.stringify(photo)),
-  read: (bytes) => JSON.parse(bytes.readText()),
-};
+/** Smaller than for votes, since a block of photos is held as objects. */
+const blockBytes = 2 * 1024 * 1024;
+const maxPiece = 2000;
 
 /** The photos of one import: read into a spool, checked against the cluster, and then written. */
 export class PhotoImport {
@@ -27,8 +26,8 @@ export class PhotoImport {
   readonly #links: Links;
   readonly #caller: Caller;
   readonly #source: RowSource<PhotoRow> | undefined;
-  readonly #unchecked = new Spool(codec);
-  readonly #checked = new Spool(codec);
+  readonly #unchecked = new Spool(blockBytes);
+  readonly #checked = new Spool(blockBytes);
   #addsUndated = false;
 
   constructor(links: Links, caller: Caller, source: RowSource<PhotoRow> | undefined) {
@@ -45,7 +44,7 @@ export class PhotoImport {
 
   async read(onBytes: (count: number) => void): Promise<void> {
     await this.#source?.read((row, origin) => {
-      this.#unchecked.add(partitionOfSlot(row.slot), {
+      spoolPhoto(this.#unchecked, {
         row,
         line: origin.line,
         text: this.ledger.textOf(origin),
@@ -60,20 +59,21 @@ export class PhotoImport {
     onRows: (count: number) => void,
   ): Promise<void> {
     serials.expect(this.#unchecked.count);
-    const rehearsal = this.#writer(true, (photo, outcome) => {
+    const writer = new PieceWriter(this.#links, maxPiece);
+    const rehearsal = this.#call(true, (photo, outcome) => {
       const { row } = photo;
-      const cause = causeOf(outcome);
-      if (cause) return this.ledger.refuse(photo, cause);
+      if (isRefusal(outcome)) return this.ledger.refuse(photo, causeOf(outcome));
       if (row.id !== undefined && !serials.tryTake(row.id))
         return this.ledger.refuse(photo, tooSparse(row.id));
-      this.#checked.add(partitionOfSlot(row.slot), photo);
+      spoolPhoto(this.#checked, photo);
       if (outcome !== 'added') return;
       this.#addsUndated ||= row.addedMs === undefined;
       onNew(row);
     });
-    for (const { items } of this.#unchecked.blocks(slotPartitions)) {
-      await rehearsal.write(this.#distinct(items));
-      onRows(items.length);
+    for (const { buffer } of this.#unchecked.blocks(slotPartitions)) {
+      const photos = photosIn(buffer);
+      await writer.write(this.#distinct(photos), rehearsal);
+      onRows(photos.length);
     }
     this.#unchecked.clear();
     this.ledger.stopIfRefused();
@@ -81,7 +81,7 @@ export class PhotoImport {
 
   /** Adds a photo that is known not to exist, and that only a vote names. */
   addBare(row: PhotoRow, { line }: Origin): void {
-    this.#checked.add(partitionOfSlot(row.slot), { row, line, text: '' });
+    spoolPhoto(this.#checked, { row, line, text: '' });
     this.#addsUndated = true;
   }
 
@@ -90,12 +90,14 @@ export class PhotoImport {
     // order, they end up in the same order whether or not the import was interrupted.
     const lanes = this.#addsUndated ? [slotPartitions] : partitionsByShard(this.#links.topology);
     await inParallel(lanes, shardsAtOnce, async (partitions, failed) => {
-      const writer = this.#writer(false, (photo, outcome) => {
-        this.ledger.record(photo, outcome);
+      const writer = new PieceWriter(this.#links, maxPiece);
+      const call = this.#call(false, (photo, outcome) => {
+        if (isRefusal(outcome)) this.ledger.refuse(photo, causeOf(outcome));
+        else this.ledger.record(outcome);
         onRows(1);
       });
-      for (const { items } of this.#checked.blocks(partitions)) {
-        await writer.write(this.#distinct(items), failed);
+      for (const { buffer } of this.#checked.blocks(partitions)) {
+        await writer.write(this.#distinct(photosIn(buffer)), call, failed);
         failed.throwIfAborted();
         this.ledger.stopIfRefused();
       }
@@ -134,11 +136,11 @@ export class PhotoImport {
     return distinct.sort((a, b) => a.row.slot - b.row.slot);
   }
 
-  #writer(
+  #call(
     rehearse: boolean,
     settle: (photo: SpooledPhoto, outcome: ImportOutcome) => void,
-  ): PieceWriter<SpooledPhoto> {
-    return new PieceWriter(this.#links, {
+  ): PieceCall<SpooledPhoto> {
+    return {
       slotOf: ({ row }) => row.slot,
       send: (shard, photos) =>
         importPhotos(
@@ -148,9 +150,16 @@ export class PhotoImport {
           rehearse,
         ),
       settle,
-      maxItems: 2000,
-    });
+    };
   }
+}
+
+function spoolPhoto(spool: Spool, photo: SpooledPhoto): void {
+  spool.add(partitionOfSlot(photo.row.slot)).writeText(JSON.stringify(photo));
+}
+
+function photosIn(buffer: Buffer): SpooledPhoto[] {
+  return [...recordsIn(buffer, (bytes) => JSON.parse(bytes.readText()))];
 }
 
 function tooSparse(id: number): string {

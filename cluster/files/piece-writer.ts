@@ -9,8 +9,6 @@ export interface PieceCall<Item> {
   send(shard: Shard, items: readonly Item[]): Promise<PieceResult>;
   /** Hears the one final outcome of each item. */
   settle(item: Item, outcome: ImportOutcome): void;
-  /** The most items in a piece, which bounds the size of a call. */
-  readonly maxItems: number;
 }
 
 /** A live write waits behind one piece at most, and a piece aims to hold the lock for this long. */
@@ -18,24 +16,25 @@ const holdMs = 20;
 const minItems = 50;
 
 /** Sends items to the shards that own them, one piece at a time, following slots that move. */
-export class PieceWriter<Item> {
+export class PieceWriter {
   readonly #links: Links;
-  readonly #call: PieceCall<Item>;
+  readonly #maxItems: number;
   #size = 4 * minItems;
 
-  constructor(links: Links, call: PieceCall<Item>) {
+  /** `maxItems` bounds the size of a call. */
+  constructor(links: Links, maxItems: number) {
     this.#links = links;
-    this.#call = call;
+    this.#maxItems = maxItems;
   }
 
   /** Items must be in slot order. Within a slot, they are written in the order given. */
-  async write(items: readonly Item[], failed?: AbortSignal): Promise<void> {
+  async write<Item>(items: readonly Item[], call: PieceCall<Item>, failed?: AbortSignal): Promise<void> {
     for (let start = 0; start < items.length && !failed?.aborted; ) {
       let unsettled = items.slice(start, start + this.#size);
       start += unsettled.length;
       await persist(this.#links, async () => {
         while (unsettled.length > 0) {
-          const { moved, rest } = await this.#sendToOwner(unsettled);
+          const { moved, rest } = await this.#sendToOwner(unsettled, call);
           unsettled = moved.concat(rest);
           if (moved.length > 0) throw movedAway();
         }
@@ -44,9 +43,11 @@ export class PieceWriter<Item> {
   }
 
   /** Sends as many of the first items as have one owner. */
-  async #sendToOwner(items: Item[]): Promise<{ moved: Item[]; rest: Item[] }> {
+  async #sendToOwner<Item>(
+    items: Item[],
+    { slotOf, send, settle }: PieceCall<Item>,
+  ): Promise<{ moved: Item[]; rest: Item[] }> {
     const { topology, signals } = this.#links;
-    const { slotOf, send, settle } = this.#call;
     const shard = topology.ownerOf(slotOf(items[0] as Item));
     const end = items.findIndex((item) => topology.map.ownerOf(slotOf(item)) !== shard.id);
     const piece = end < 0 ? items : items.slice(0, end);
@@ -65,6 +66,6 @@ export class PieceWriter<Item> {
   /** In small steps, so that one slow or quick piece does not throw the size off. */
   #resize(heldMs: number): void {
     const factor = Math.min(1.25, Math.max(0.7, holdMs / heldMs));
-    this.#size = Math.min(this.#call.maxItems, Math.max(minItems, Math.round(this.#size * factor)));
+    this.#size = Math.min(this.#maxItems, Math.max(minItems, Math.round(this.#size * factor)));
   }
 }

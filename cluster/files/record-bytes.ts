@@ -1,9 +1,4 @@
-/** How one kind of record is laid out in a spool. `read` takes the fields in the order that `write` put them. */
-export interface Codec<Item> {
-  write(bytes: RecordBytes, item: Item): void;
-  read(bytes: RecordBytes): Item;
-}
-
+/** A text's size takes one byte or, if it is this large, that byte and four more. */
 const longText = 255;
 
 /** A growing buffer of numbers and texts, written and read in sequence. Every imported row passes through it. */
@@ -11,19 +6,22 @@ export class RecordBytes {
   buffer: Buffer;
   /** Where the next field is written or read. */
   at = 0;
+  #view: DataView;
 
   constructor(buffer: Buffer) {
     this.buffer = buffer;
+    this.#view = viewOf(buffer);
   }
 
   writeNumber(value: number): void {
     this.#reserve(8);
-    this.at = this.buffer.writeDoubleLE(value, this.at);
+    this.#view.setFloat64(this.at, value, true);
+    this.at += 8;
   }
 
   readNumber(): number {
     this.at += 8;
-    return this.buffer.readDoubleLE(this.at - 8);
+    return this.#view.getFloat64(this.at - 8, true);
   }
 
   writeText(text: string): void {
@@ -47,13 +45,58 @@ export class RecordBytes {
   }
 
   readText(): string {
-    const short = this.buffer[this.at] as number;
-    const start = this.at + (short === longText ? 5 : 1);
-    this.at = start + (short === longText ? this.buffer.readUInt32LE(this.at + 1) : short);
-    return short === 0 ? '' : this.buffer.toString('utf8', start, this.at);
+    const start = this.#textStart(this.at);
+    this.skipText();
+    return this.buffer.toString(undefined, start, this.at);
+  }
+
+  skipText(): void {
+    this.at = this.#textEnd(this.at);
+  }
+
+  /** Orders the texts at two offsets by their bytes, as PostgreSQL's "C" collation does. */
+  compareTexts(one: number, other: number): number {
+    const { buffer } = this;
+    const oneEnd = this.#textEnd(one);
+    const otherEnd = this.#textEnd(other);
+    let a = this.#textStart(one);
+    let b = this.#textStart(other);
+    for (; a < oneEnd && b < otherEnd; a++, b++) {
+      if (buffer[a] !== buffer[b]) return (buffer[a] as number) - (buffer[b] as number);
+    }
+    return oneEnd - a - (otherEnd - b);
+  }
+
+  /** For a few dozen bytes, a loop beats `copy`. */
+  writeBytes(source: Buffer, start: number, end: number): void {
+    this.#reserve(end - start);
+    const { buffer, at } = this;
+    for (let index = start; index < end; index++) buffer[at + index - start] = source[index] as number;
+    this.at += end - start;
+  }
+
+  #textStart(at: number): number {
+    return at + (this.buffer[at] === longText ? 5 : 1);
+  }
+
+  #textEnd(at: number): number {
+    const size = this.buffer[at] as number;
+    return size === longText ? at + 5 + this.#view.getUint32(at + 1, true) : at + 1 + size;
   }
 
   #reserve(size: number): void {
-    if (this.at + size > this.buffer.length) this.buffer = Buffer.concat([this.buffer], 2 * (this.at + size));
+    if (this.at + size <= this.buffer.length) return;
+    this.buffer = Buffer.concat([this.buffer], 2 * (this.at + size));
+    this.#view = viewOf(this.buffer);
   }
+}
+
+/** Reads one record after another, to the end of a buffer. */
+export function* recordsIn<Item>(buffer: Buffer, read: (bytes: RecordBytes) => Item): Generator<Item> {
+  const bytes = new RecordBytes(buffer);
+  while (bytes.at < buffer.length) yield read(bytes);
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length);
 }

@@ -47,11 +47,10 @@ export class Serials {
     const lastIds = [...this.#wanted].flatMap((serial, slot) =>
       serial > (this.#used[slot] as number) ? [photoId(slot, serial)] : [],
     );
-    await new PieceWriter<PhotoId>(links, {
+    await new PieceWriter(links, 5000).write(lastIds, {
       slotOf: slotOfPhoto,
       send: (shard, ids) => reserveSerials(shard, caller, ids),
       settle: () => {},
-      maxItems: 5000,
-    }).write(lastIds);
+    });
   }
 }

@@ -3,69 +3,74 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Problem } from '../../core/problem.ts';
-import { type Codec, RecordBytes } from './record-bytes.ts';
+import { RecordBytes } from './record-bytes.ts';
 
-/** Records from neighbouring partitions, or from a part of one that is too large for a block. */
-export interface Block<Item> {
-  readonly items: Item[];
+/** The records of some whole partitions, or of a part of one that is too large for a block. */
+export interface Block {
+  /** Valid until the next block is asked for. */
+  readonly buffer: Buffer;
   readonly partitions: readonly number[];
 }
 
 interface Partition {
   /** The stretches of the file that hold its records, oldest first. */
   readonly extents: { readonly position: number; readonly size: number }[];
+  writtenBytes: number;
   unwritten: RecordBytes;
 }
 
 const extentBytes = 16 * 1024;
-const blockBytes = 2 * 1024 * 1024;
 
 /**
  * Sorts any number of records into numbered partitions on disk, and gives them back in blocks of bounded size.
  * A partition keeps the order in which its records came. The file is unlinked as soon as it is open, so
  * nothing stays behind, however the process ends.
  */
-export class Spool<Item> {
+export class Spool {
   count = 0;
-  readonly #codec: Codec<Item>;
+  readonly #blockBytes: number;
   readonly #partitions: (Partition | undefined)[] = [];
   #file: number | undefined;
   #fileSize = 0;
 
-  constructor(codec: Codec<Item>) {
-    this.#codec = codec;
+  /** A block must have room for the longest record, which the limit on a row keeps below 2 MB. */
+  constructor(blockBytes = 4 * 1024 * 1024) {
+    this.#blockBytes = blockBytes;
   }
 
-  add(number: number, item: Item): void {
-    this.#partitions[number] ??= { extents: [], unwritten: emptyExtent() };
+  /** Starts a record. The caller writes all of it before it next uses the spool. */
+  add(number: number): RecordBytes {
+    this.#partitions[number] ??= { extents: [], writtenBytes: 0, unwritten: emptyExtent() };
     const partition = this.#partitions[number];
-    this.#codec.write(partition.unwritten, item);
-    this.count++;
     if (partition.unwritten.at >= extentBytes) this.#flush(partition);
+    this.count++;
+    return partition.unwritten;
   }
 
-  /** The records of these partitions, in that order. */
-  *blocks(numbers: Iterable<number>): Generator<Block<Item>> {
-    let block = { items: [] as Item[], partitions: [] as number[] };
+  /** The records of these partitions, in that order. They must not be added to meanwhile. */
+  *blocks(numbers: Iterable<number>): Generator<Block> {
+    const buffer = Buffer.allocUnsafe(this.#blockBytes);
     let size = 0;
+    let partitions: number[] = [];
     for (const number of numbers) {
-      const whole = (this.#partitions[number]?.extents.length ?? 0) * extentBytes + extentBytes;
-      let first = true;
-      for (const extent of this.#extentsOf(number)) {
+      const partition = this.#partitions[number];
+      if (!partition) continue;
+      const { extents, writtenBytes, unwritten } = partition;
+      const last = { position: undefined, size: unwritten.at };
+      for (const [index, extent] of [...extents, last].entries()) {
         // A partition that fits a block is never split.
-        if (size > 0 && size + (first ? whole : extent.length) > blockBytes) {
-          yield block;
-          block = { items: [], partitions: [] };
+        if (size > 0 && size + (index === 0 ? writtenBytes + last.size : extent.size) > buffer.length) {
+          yield { buffer: buffer.subarray(0, size), partitions };
           size = 0;
+          partitions = [];
         }
-        if (block.partitions.at(-1) !== number) block.partitions.push(number);
-        const bytes = new RecordBytes(extent);
-        while (bytes.at < extent.length) block.items.push(this.#codec.read(bytes));
-        size += extent.length;
-        first = false;
+        if (partitions.at(-1) !== number) partitions.push(number);
+        if (extent.position === undefined) unwritten.buffer.copy(buffer, size, 0, extent.size);
+        else readSync(this.#file as number, buffer, size, extent.size, extent.position);
+        size += extent.size;
       }
     }
-    if (size > 0) yield block;
+    if (size > 0) yield { buffer: buffer.subarray(0, size), partitions };
   }
 
   /** Gives back the disk space and forgets every record. */
@@ -73,17 +78,6 @@ export class Spool<Item> {
     if (this.#file !== undefined) closeSync(this.#file);
     this.#file = undefined;
     this.#fileSize = this.#partitions.length = this.count = 0;
-  }
-
-  *#extentsOf(number: number): Generator<Buffer> {
-    const partition = this.#partitions[number];
-    if (!partition) return;
-    for (const { position, size } of partition.extents) {
-      const extent = Buffer.allocUnsafe(size);
-      readSync(this.#file as number, extent, 0, size, position);
-      yield extent;
-    }
-    if (partition.unwritten.at > 0) yield partition.unwritten.buffer.subarray(0, partition.unwritten.at);
   }
 
   #flush(partition: Partition): void {
@@ -100,6 +94,7 @@ export class Spool<Item> {
     }
     partition.extents.push({ position: this.#fileSize, size });
     this.#fileSize += size;
+    partition.writtenBytes += size;
     partition.unwritten.at = 0;
     if (buffer.length > 2 * extentBytes) partition.unwritten = emptyExtent();
   }

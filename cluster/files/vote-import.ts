@@ -1,26 +1,36 @@
-import { slotOfPhoto } from '../../core/photo-id.ts';
+import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import type { Caller } from '../../shard-db/caller.ts';
 import { type ImportOutcome, importVotes } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
-import { causeOf, Ledger } from './ledger.ts';
-import type { RowSource } from './origin.ts';
+import { causeOf, isRefusal, Ledger } from './ledger.ts';
+import type { Origin, RowSource } from './origin.ts';
 import { inParallel } from './persist.ts';
-import type { Finding, PhotoFinder } from './photo-finder.ts';
-import { bareKeyPartitions, describeName, exactNamePartitions, partitionOfName } from './photo-name.ts';
-import { PieceWriter } from './piece-writer.ts';
+import { type Finding, findingOf, type PhotoFinder } from './photo-finder.ts';
+import {
+  bareKeyPartitions,
+  describeName,
+  exactNamePartitions,
+  type PhotoName,
+  partitionOfName,
+} from './photo-name.ts';
+import { type PieceCall, PieceWriter } from './piece-writer.ts';
 import { partitionOfSlot, partitionsByShard, shardsAtOnce } from './slot-partitions.ts';
 import { Spool } from './spool.ts';
-import {
-  decidingVotes,
-  type NamedVote,
-  namedVoteCodec,
-  type PlacedVote,
-  placedVoteCodec,
-  type VoteRow,
-} from './spooled-votes.ts';
+import { VoteBlock, type VoteRow, writeNamedVote } from './vote-block.ts';
 
-/** Is offered a vote whose photo does not exist. Returns whether it will add that photo. */
-export type CreatePhoto = (vote: NamedVote) => boolean;
+/** Is offered a name that no photo has, and the first vote to use it. Returns whether it will add that photo. */
+export type CreatePhoto = (name: PhotoName, origin: Origin) => boolean;
+
+/** Some votes of a block, and what to do with each that its shard accepts. */
+interface Sending {
+  readonly block: VoteBlock<unknown>;
+  readonly places: number[];
+  readonly rehearse: boolean;
+  idAt(place: number): PhotoId;
+  onAccepted(place: number, outcome: ImportOutcome): void;
+}
+
+const maxPiece = 10_000;
 
 /**
  * The votes of one import. They are spooled by the name of their photo, so that each name is looked up once,
@@ -31,8 +41,8 @@ export class VoteImport {
   readonly #links: Links;
   readonly #caller: Caller;
   readonly #source: RowSource<VoteRow> | undefined;
-  #named = new Spool(namedVoteCodec);
-  readonly #placed = new Spool(placedVoteCodec);
+  #named = new Spool();
+  readonly #placed = new Spool();
 
   constructor(links: Links, caller: Caller, source: RowSource<VoteRow> | undefined) {
     this.ledger = new Ledger(source);
@@ -51,9 +61,13 @@ export class VoteImport {
   }
 
   async read(onBytes: (count: number) => void): Promise<void> {
-    await this.#source?.read(({ name, voter, score, atMs }, origin) => {
-      const text = this.ledger.textOf(origin);
-      this.#named.add(partitionOfName(name), { name, voter, score, atMs, line: origin.line, text });
+    await this.#source?.read((vote, origin) => {
+      writeNamedVote(
+        this.#named.add(partitionOfName(vote.name)),
+        vote,
+        origin.line,
+        this.ledger.textOf(origin),
+      );
     }, onBytes);
   }
 
@@ -64,13 +78,16 @@ export class VoteImport {
     onRows: (count: number) => void,
   ): Promise<void> {
     const named = this.#named;
-    this.#named = new Spool(namedVoteCodec);
+    this.#named = new Spool();
     try {
       // Keys alone come last, so that they can mean a photo that was created for a row with a user.
       for (const kind of [exactNamePartitions, bareKeyPartitions]) {
-        for (const { items, partitions } of named.blocks(kind)) {
-          await this.#placeBlock(items, await finder.find(items, partitions), create);
-          onRows(items.length);
+        for (const { buffer, partitions } of named.blocks(kind)) {
+          const byName = new Map<PhotoName, Finding>();
+          const block = new VoteBlock(buffer, (bytes) => findingOf(byName, bytes.readText()));
+          await finder.find(byName, partitions);
+          await this.#placeBlock(block, create);
+          onRows(block.photos.length);
         }
       }
     } finally {
@@ -80,13 +97,17 @@ export class VoteImport {
   }
 
   async write(onRows: (count: number) => void): Promise<void> {
+    const onAccepted = (_place: number, outcome: ImportOutcome): void => this.ledger.record(outcome);
     await inParallel(partitionsByShard(this.#links.topology), shardsAtOnce, async (partitions, failed) => {
-      const writer = this.#writer(false, (vote, outcome) => this.ledger.record(vote, outcome));
-      for (const { items } of this.#placed.blocks(partitions)) {
-        await writer.write(this.#deciding(items), failed);
+      const writer = new PieceWriter(this.#links, maxPiece);
+      for (const { buffer } of this.#placed.blocks(partitions)) {
+        const block = new VoteBlock(buffer, (bytes) => bytes.readNumber());
+        const places = block.photos.map((_, place) => place);
+        const idAt = (place: number): PhotoId => block.photos[place] as PhotoId;
+        await this.#send(writer, { block, places, rehearse: false, idAt, onAccepted }, failed);
         failed.throwIfAborted();
         this.ledger.stopIfRefused();
-        onRows(items.length);
+        onRows(places.length);
       }
     });
   }
@@ -96,58 +117,54 @@ export class VoteImport {
     this.#placed.clear();
   }
 
-  async #placeBlock(
-    votes: readonly NamedVote[],
-    findings: readonly Finding[],
-    create?: CreatePhoto,
-  ): Promise<void> {
-    const contested: PlacedVote[] = [];
-    votes.forEach((vote, index) => {
-      const finding = findings[index] as Finding;
-      if (finding.matches === 0 && create?.(vote)) finding.matches = 1;
+  async #placeBlock(block: VoteBlock<Finding>, create: CreatePhoto | undefined): Promise<void> {
+    const idAt = (place: number): PhotoId => block.photos[place]?.id as PhotoId;
+    const keep = (place: number): void => {
+      const bytes = this.#placed.add(partitionOfSlot(slotOfPhoto(idAt(place))));
+      bytes.writeNumber(idAt(place));
+      block.copyBody(place, bytes);
+    };
+    const contested: number[] = [];
+    block.photos.forEach((finding, place) => {
+      if (finding.matches === 0 && create?.(finding.name, block.originAt(place))) finding.matches = 1;
       if (finding.matches !== 1) {
-        this.ledger.refuse(vote, unmatched(vote, finding, create !== undefined));
+        this.ledger.refuse(block.originAt(place), unmatched(finding, create !== undefined));
       } else if (finding.id === undefined) {
-        this.#named.add(partitionOfName(vote.name), vote);
+        const bytes = this.#named.add(partitionOfName(finding.name));
+        bytes.writeText(finding.name);
+        block.copyBody(place, bytes);
+      } else if (finding.inClosedContest) {
+        contested.push(place);
       } else {
-        const { voter, score, atMs, line, text } = vote;
-        const placed = { photo: finding.id, voter, score, atMs, line, text };
-        if (finding.inClosedContest) contested.push(placed);
-        else this.#keep(placed);
+        keep(place);
       }
     });
     // A closed contest takes only votes that change nothing, and the shard alone can tell which those are.
-    await this.#writer(true, (vote, outcome) => {
-      const cause = causeOf(outcome);
-      if (cause) this.ledger.refuse(vote, cause);
-      else this.#keep(vote);
-    }).write(this.#deciding(contested));
+    const rehearsal = { block, places: contested, rehearse: true, idAt, onAccepted: keep };
+    await this.#send(new PieceWriter(this.#links, maxPiece), rehearsal);
   }
 
-  #keep(vote: PlacedVote): void {
-    this.#placed.add(partitionOfSlot(slotOfPhoto(vote.photo)), vote);
-  }
-
-  #deciding(votes: PlacedVote[]): PlacedVote[] {
-    const deciding = decidingVotes(votes);
-    this.ledger.recordRepeats(votes.length - deciding.length);
-    return deciding;
-  }
-
-  #writer(
-    rehearse: boolean,
-    settle: (vote: PlacedVote, outcome: ImportOutcome) => void,
-  ): PieceWriter<PlacedVote> {
-    return new PieceWriter(this.#links, {
-      slotOf: ({ photo }) => slotOfPhoto(photo),
-      send: (shard, votes) => importVotes(shard, this.#caller, votes, rehearse),
-      settle,
-      maxItems: 10_000,
-    });
+  #send(
+    writer: PieceWriter,
+    { block, places, rehearse, idAt, onAccepted }: Sending,
+    failed?: AbortSignal,
+  ): Promise<void> {
+    const deciding = block.deciding(places, idAt);
+    this.ledger.recordRepeats(places.length - deciding.length);
+    const voteAt = (place: number) => block.voteAt(place, idAt(place));
+    const call: PieceCall<number> = {
+      slotOf: (place) => slotOfPhoto(idAt(place)),
+      send: (shard, piece) => importVotes(shard, this.#caller, piece.map(voteAt), rehearse),
+      settle: (place, outcome) =>
+        isRefusal(outcome)
+          ? this.ledger.refuse(block.originAt(place), causeOf(outcome))
+          : onAccepted(place, outcome),
+    };
+    return writer.write(deciding, call, failed);
   }
 }
 
-function unmatched({ name }: NamedVote, { matches }: Finding, creating: boolean): string {
+function unmatched({ name, matches }: Finding, creating: boolean): string {
   if (matches > 1)
     return `several photos have ${describeName(name)}. Add a user column that says whose is meant.`;
   return `no photo has ${describeName(name)}. Import the photos first${creating ? '' : ', or pass --create-photos'}.`;

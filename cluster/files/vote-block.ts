@@ -1,0 +1,105 @@
+import type { PhotoId } from '../../core/photo-id.ts';
+import type { Rating } from '../../core/rating.ts';
+import type { ImportedVote } from '../../shard-db/files.ts';
+import type { Origin } from './origin.ts';
+import type { PhotoName } from './photo-name.ts';
+import { RecordBytes } from './record-bytes.ts';
+
+/** A vote as a file gives it. */
+export interface VoteRow {
+  readonly name: PhotoName;
+  readonly voter: string;
+  readonly score: Rating;
+  readonly atMs: number | null;
+}
+
+// A spooled vote is its photo (at first a name, later an id) and then a body. These are the body's fields.
+// The row's text follows the voter. A vote with no time has the earliest, so that any other outlasts it.
+const offsetOf = { score: 0, atMs: 8, line: 16, voter: 24 };
+const noTime = Number.MIN_SAFE_INTEGER;
+
+export function writeNamedVote(bytes: RecordBytes, vote: VoteRow, line: number, text: string): void {
+  bytes.writeText(vote.name);
+  bytes.writeNumber(vote.score);
+  bytes.writeNumber(vote.atMs ?? noTime);
+  bytes.writeNumber(line);
+  bytes.writeText(vote.voter);
+  bytes.writeText(text);
+}
+
+/**
+ * A block of spooled votes, each known by its place in the block. They stay bytes until they are sent:
+ * as objects, they would double an import's own time and memory.
+ */
+export class VoteBlock<Photo> {
+  readonly photos: Photo[] = [];
+  readonly #bytes: RecordBytes;
+  readonly #bodies: number[] = [];
+
+  constructor(buffer: Buffer, readPhoto: (bytes: RecordBytes) => Photo) {
+    const bytes = new RecordBytes(buffer);
+    while (bytes.at < buffer.length) {
+      this.photos.push(readPhoto(bytes));
+      this.#bodies.push(bytes.at);
+      this.#skipBody(bytes);
+    }
+    this.#bytes = bytes;
+  }
+
+  /** Appends a vote's body to a record whose photo has just been written. */
+  copyBody(place: number, target: RecordBytes): void {
+    const start = this.#seek(place, offsetOf.score).at;
+    this.#skipBody(this.#bytes);
+    target.writeBytes(this.#bytes.buffer, start, this.#bytes.at);
+  }
+
+  voteAt(place: number, photo: PhotoId): ImportedVote {
+    const bytes = this.#seek(place, offsetOf.score);
+    const score = bytes.readNumber();
+    const atMs = bytes.readNumber();
+    return {
+      photo,
+      score,
+      atMs: atMs === noTime ? null : atMs,
+      voter: this.#seek(place, offsetOf.voter).readText(),
+    };
+  }
+
+  originAt(place: number): Origin {
+    const bytes = this.#seek(place, offsetOf.line);
+    const line = bytes.readNumber();
+    bytes.skipText();
+    return { line, text: bytes.readText() };
+  }
+
+  /**
+   * These places in the order of the table's primary key and, of several votes by one voter on one photo,
+   * only the one that counts: the latest, or with no times the last in the file.
+   */
+  deciding(places: number[], idAt: (place: number) => PhotoId): number[] {
+    const byKey = (a: number, b: number): number =>
+      idAt(a) - idAt(b) ||
+      this.#bytes.compareTexts(this.#offset(a, offsetOf.voter), this.#offset(b, offsetOf.voter));
+    const by = (field: number, a: number, b: number): number =>
+      this.#seek(a, field).readNumber() - this.#seek(b, field).readNumber();
+    places.sort((a, b) => byKey(a, b) || by(offsetOf.atMs, a, b) || by(offsetOf.line, a, b));
+    return places.filter(
+      (place, index) => index === places.length - 1 || byKey(place, places[index + 1] as number) !== 0,
+    );
+  }
+
+  #offset(place: number, field: number): number {
+    return (this.#bodies[place] as number) + field;
+  }
+
+  #seek(place: number, field: number): RecordBytes {
+    this.#bytes.at = this.#offset(place, field);
+    return this.#bytes;
+  }
+
+  #skipBody(bytes: RecordBytes): void {
+    bytes.at += offsetOf.voter;
+    bytes.skipText();
+    bytes.skipText();
+  }
+}
