@@ -64,7 +64,7 @@ export class CsvReader implements RowReader {
     if (cells.length < width || (cells.length > width && cells.slice(width).some(Boolean))) {
       const hint =
         cells.length > width ? ` Put quotes around a cell that holds "${this.#head.delimiter}".` : '';
-      this.#sink.reject(origin, `the row has ${cells.length} cells, but there are ${width} columns.${hint}`);
+      this.#sink.reject(origin, `there are ${width} columns, but this row has ${cells.length}.${hint}`);
     } else {
       this.#sink.accept(
         this.#places.map((place) => (place < 0 ? undefined : cells[place])),

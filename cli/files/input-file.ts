@@ -77,8 +77,8 @@ export class InputFile<Row> implements RowSource<Row> {
     if (!rejects)
       throw badRow(this.name, origin.line, `${cause} To set such rows aside, pass --rejects FILE.`);
     const reader = this.#reader as RowReader;
-    if (this.rejected++ === 0) rejects.write(reader.rejectsHeader);
-    rejects.write(reader.formatRejected(origin, cause));
+    this.rejected++;
+    rejects.write(reader.rejectsHeader, reader.formatRejected(origin, cause));
   }
 
   /** Reads the whole rows in `text`, and returns the rest. The first text decides the format. */
@@ -92,6 +92,7 @@ export class InputFile<Row> implements RowSource<Row> {
   #open(start: string, sink: RowSink): { reader: RowReader; skip: number } {
     const refuse = (cause: string) => new Problem('invalid', `${this.name} ${cause}`);
     if (start.trim() === '') throw refuse('is empty. Check the program that wrote it.');
+    if (start.startsWith('ï»¿')) throw refuse('is marked as UTF-8. Leave out --encoding.');
     if (/^(\uFFFE|.\0.\0|\0.\0.)/s.test(start)) {
       throw refuse(`looks like UTF-16. Pass --encoding ${start[1] === '\0' ? 'utf-16le' : 'utf-16be'}.`);
     }

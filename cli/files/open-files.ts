@@ -31,7 +31,7 @@ export function openFiles(
   const votes = new Columns(votesLayout, column);
   return {
     photos: paths.photos
-      ? new InputFile(paths.photos, photos, photoParser(photos, times, scale), input)
+      ? new InputFile(paths.photos, photos, photoParser(photos, times, scale, output.note), input)
       : undefined,
     votes: paths.votes
       ? new InputFile(paths.votes, votes, voteParser(votes, times, scale), input)

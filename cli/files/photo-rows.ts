@@ -36,12 +36,20 @@ export function photoParser(
   columns: Columns,
   times: TimeParser,
   scale: Scale | undefined,
+  note: (message: string) => void,
 ): (cells: Cells) => PhotoRow {
   const label = (column: string): string => columns.label(column);
+  let notedCommas = false;
   return ([idCell, keyCell, userCell, title, url, tags, added, hidden, meta, rating, votes]) => {
     const key = isBlank(keyCell) && !isBlank(idCell) ? null : parseName(keyCell, label('key'));
     const user = parseName(isBlank(userCell) && key !== null ? defaultUser(key) : userCell, label('user'));
     const slot = slotOf(user);
+    if (!notedCommas && typeof tags === 'string' && /^[^[|,;]+[,;][^|]*$/.test(tags)) {
+      note(
+        `${label('tags')} ${JSON.stringify(tags.slice(0, 60))} is read as one tag. Only | separates tags.`,
+      );
+      notedCommas = true;
+    }
     return {
       slot,
       id: isBlank(idCell) ? undefined : parseOwnId(idCell, label('id'), slot),
@@ -92,6 +100,9 @@ function parseOwnId(value: unknown, label: string, slot: number): PhotoId {
 function parseTagList(value: unknown, label: string): string[] {
   if (isBlank(value)) return [];
   const list = typeof value === 'string' && /^\[\s*["\]]/.test(value) ? parseJson(value, label) : value;
+  if (typeof list === 'string' && /^(\{.*\}|\['.*\])$/s.test(list)) {
+    throw badCell(label, value, 'is a list in another notation. Write it as a|b, or as ["a","b"].');
+  }
   const texts = Array.isArray(list) ? list : parseText(list, label, Infinity).split('|');
   return parseTags(
     texts.map((text) => parseText(text, label, Infinity)).filter((text) => text.trim() !== ''),

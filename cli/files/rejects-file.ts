@@ -4,13 +4,16 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 export class RejectsFile {
   readonly #descriptor: number;
   #pending = '';
+  #header = '';
 
   constructor(path: string) {
     this.#descriptor = openSync(path, 'w');
   }
 
-  write(text: string): void {
-    this.#pending += text;
+  /** Rows of two files may come, so the header is written whenever it is not the last row's. */
+  write(header: string, row: string): void {
+    this.#pending += header === this.#header ? row : header + row;
+    this.#header = header;
     if (this.#pending.length > 64 * 1024) this.#flush();
   }
 

@@ -57,20 +57,14 @@ export class FileImport {
     const serials = new Serials(usedSerials, manifest?.serials ?? []);
     this.#serials = serials;
 
-    for (const [kind, rows] of [['photos', this.#photos] as const, ['votes', this.#votes] as const]) {
-      const source = this.#input[kind];
-      if (!source) continue;
-      await step(`Reading ${source.name}`, { unit: 'bytes', total: source.bytes }, (advance) =>
-        rows.read(advance),
-      );
-      this.#refuseCutShort(source.name, rows.count + source.rejected, manifest?.rows[kind]);
-    }
+    await this.#read('photos', this.#photos);
     if (photos) {
       const onNew = votes ? (row: PhotoRow) => this.#finder.plan(row) : () => {};
       await step('Checking photos', { unit: 'rows', total: this.#photos.count }, (advance) =>
         this.#photos.check(serials, onNew, advance),
       );
     }
+    await this.#read('votes', this.#votes);
     await this.#placeVotes('Checking votes', createPhotos);
     const found = ({ count, ledger }: PhotoImport | VoteImport) => ({
       valid: count + ledger.repeats,
@@ -106,6 +100,21 @@ export class FileImport {
     this.#photos.close();
     this.#votes.close();
     this.#finder.forgetPlanned();
+  }
+
+  async #read(kind: 'photos' | 'votes', rows: PhotoImport | VoteImport): Promise<void> {
+    const { [kind]: source, manifest, step } = this.#input;
+    if (!source) return;
+    await step(`Reading ${source.name}`, { unit: 'bytes', total: source.bytes }, (advance) =>
+      rows.read(advance),
+    );
+    const [found, exported] = [rows.count + source.rejected, manifest?.rows[kind] ?? 0];
+    if (found >= exported) return;
+    throw new Problem(
+      'invalid',
+      `${source.name} has ${found} rows, but ${exported} were exported. ` +
+        `Copy it again or, if rows were taken out on purpose, lower the number in ${manifestName}.`,
+    );
   }
 
   async #placeVotes(label: string, createPhotos: boolean): Promise<void> {
@@ -151,13 +160,5 @@ export class FileImport {
         `The cluster is not empty, and its ${name} differs from the export's. First run rankshard config set ${name} ${wanted[name]}.`,
       );
     }
-  }
-
-  #refuseCutShort(file: string, rows: number, exported = 0): void {
-    if (rows >= exported) return;
-    throw new Problem(
-      'invalid',
-      `${file} has ${rows} rows, but ${exported} were exported. Copy it again or, if rows were taken out on purpose, lower the number in ${manifestName}.`,
-    );
   }
 }

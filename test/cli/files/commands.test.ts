@@ -63,7 +63,9 @@ test('an export is safe in a spreadsheet, and gives another cluster the same of 
     ' ',
   ];
   for (const [n, text] of texts.entries()) {
-    const tags = [[text.trim() || 'blank', 'final'], ['a|b', 'final'], ['["x"]'], []][n % 4];
+    const tags = [[text.trim() || 'blank', 'final'], ['a|b', 'final'], [n < 7 ? '["x"]' : '{x,y}'], []][
+      n % 4
+    ];
     const base = n % 3 ? undefined : { rating: 4.1234, votes: n + 1 };
     const fields = {
       user: text,

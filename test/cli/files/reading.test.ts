@@ -85,9 +85,9 @@ describe('these get a message that names the cause', () => {
     [
       'a decimal comma among commas',
       clean.replace('4.5', '4,5'),
-      'line 2: the row has 5 cells, but there are 4',
+      'line 2: there are 4 columns, but this row has 5',
     ],
-    ['a last row cut short', clean.slice(0, -22), 'line 3: the row has 3 cells'],
+    ['a last row cut short', clean.slice(0, -22), 'line 3: there are 4 columns, but this row has 3'],
     ['no voter', clean.replace('bob', ''), 'line 3: voter is empty'],
     ['a NUL', clean.replace('bob', 'bob\0'), 'line 3: voter "bob\\u0000" contains a NUL'],
     [
@@ -147,6 +147,12 @@ test('skipped titles and ignored columns are named once', async () => {
   ]);
 });
 
+test('tags with commas between them are one tag, and the user is told', async () => {
+  const { rows, notes } = await read('photos', 'key,tags\na,"sea, sky"\nb,"sun, moon"\n');
+  expect(rows[0].tags).toEqual(['sea, sky']);
+  expect(notes).toEqual([expect.stringContaining('is read as one tag')]);
+});
+
 test("a photo's row gives every field, and an empty cell clears where a missing column keeps", async () => {
   const [full, bare] = await photos(
     'id,key,user,title,tags,added,hidden,meta,rating,votes\n' +
@@ -179,6 +185,7 @@ test.for([
   ['id,key\n17,a', 'id "17" is not a photo id'],
   ['key;rating;votes\na;4;1.200', 'may hold decimals or thousands'],
   ['key,rating,votes\na,,12', 'rating is empty'],
+  ['key,tags\na,"{sea,sky}"', 'is a list in another notation'],
   ['key,hidden\na,maybe', 'neither true nor false'],
   ['key,meta\na,[1]', 'meta is not a JSON object'],
   ['key,meta\na,"{""a"":""\\u0000""}"', 'contains a NUL'],

@@ -14,9 +14,9 @@ language sql stable as $$
   from photos p
   join tallies t on t.photo = p.id and t.photo > photo_id(from_slot, 0) and t.photo < photo_id(to_slot, 0),
   lateral (
-    -- Tags that would not read back from a|b are written as a JSON array.
+    -- Tags that could be misread in the form a|b are written as a JSON array.
     select case
-      when array_to_string(p.tags, '') like '%|%' or p.tags[1] like '[%' then to_json(p.tags)::text
+      when array_to_string(p.tags, '') ~ '^[[{]|[|,;]' then to_json(p.tags)::text
       else nullif(array_to_string(p.tags, '|'), '')
     end as tags offset 0
   ) l
