@@ -1,4 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { Problem } from '../../core/problem.ts';
 
 /** The file that `--rejects` names. It is emptied at once, so that it never shows the rows of an earlier run. */
 export class RejectsFile {
@@ -7,7 +8,11 @@ export class RejectsFile {
   #header = '';
 
   constructor(path: string) {
-    this.#descriptor = openSync(path, 'w');
+    try {
+      this.#descriptor = openSync(path, 'w');
+    } catch (error) {
+      throw new Problem('invalid', `Cannot write the rejects to ${path}: ${(error as Error).message}.`);
+    }
   }
 
   /** Rows of two files may come, so the header is written whenever it is not the last row's. */

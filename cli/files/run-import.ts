@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { FileImport } from '../../cluster/files/file-import.ts';
 import { readManifest } from '../../cluster/files/manifest.ts';
@@ -8,6 +9,8 @@ import { RejectsFile } from './rejects-file.ts';
 import { showStep } from './show-step.ts';
 
 export async function runImport(options: ImportOptions, command: Command): Promise<void> {
+  // Left alone, V8 lets the heap grow to four times what is in use, and an import then takes 100 MB more.
+  setFlagsFromString('--heap-growing-percent=30');
   const { createPhotos = false, dryRun = false } = options;
   const paths = pathsToImport(options);
   const manifest = paths.manifest === undefined ? undefined : await readManifest(paths.manifest);

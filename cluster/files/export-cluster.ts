@@ -41,8 +41,11 @@ export async function exportCluster(links: Links, folder: string, step: RunStep)
   }
   // This asks every shard, so one that is down shows at once.
   await readLastSerials(links);
-  await rm(scratch, { recursive: true, force: true });
-  await mkdir(scratch, { recursive: true });
+  await rm(scratch, { recursive: true, force: true })
+    .then(() => mkdir(scratch, { recursive: true }))
+    .catch((error) => {
+      throw new Problem('invalid', `Cannot export to ${folder}: ${error.message}. Choose another folder.`);
+    });
   try {
     const rows = await step('Exporting', { unit: 'slots', total: slotCount }, (advance) =>
       writeRows(links, scratch, advance),
