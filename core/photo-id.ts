@@ -28,8 +28,18 @@ export function formatPhotoId(id: PhotoId): string {
 /** The id that `text` spells, such as `8edd-1`, or undefined if it spells none. */
 export function tryParsePhotoId(text: string): PhotoId | undefined {
   if (!spelling.test(text)) return undefined;
-  const serial = Number(text.slice(5));
-  return serial <= maxSerial ? photoId(Number.parseInt(text.slice(0, 4), 16), serial) : undefined;
+  const serial = readDigits(text, 5, text.length, 10);
+  return serial <= maxSerial ? photoId(readDigits(text, 0, 4, 16), serial) : undefined;
+}
+
+/** `parseInt`, without the substring that would double the cost of a rank. */
+function readDigits(text: string, from: number, to: number, radix: number): number {
+  let value = 0;
+  for (let index = from; index < to; index++) {
+    const code = text.charCodeAt(index);
+    value = value * radix + (code < 97 ? code - 48 : code - 87);
+  }
+  return value;
 }
 
 export function parsePhotoId(text: string): PhotoId {

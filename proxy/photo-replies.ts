@@ -5,7 +5,7 @@ import type { Page } from '../core/cursor.ts';
 import type { Photo } from '../core/photo.ts';
 import { assertRole, seesHidden } from './keys.ts';
 
-/** Sends JSON that is already written. Photos and standings skip the serializer, which would be their main cost. */
+/** Sends JSON that is already written. Photos skip the serializer, which would be their main cost. */
 export function sendJson(reply: FastifyReply, json: string): never {
   return reply.type('application/json; charset=utf-8').send(json) as never;
 }

@@ -6,6 +6,7 @@ import { movedAway, type Problem } from '../core/problem.ts';
 import type { Rating } from '../core/rating.ts';
 import type { SlotRange } from '../core/slot-map.ts';
 import type { ListName, SortKey } from '../core/sort-key.ts';
+import { numberArray } from '../postgres/number-array.ts';
 import { toMultirange } from '../postgres/slot-ranges.ts';
 import type { RatingsPage } from './photos.ts';
 import type { OwnedRange, Shard } from './shard.ts';
@@ -76,10 +77,10 @@ export function applyBoardEntries(
     after.batch,
     through.batch,
     through.token,
-    entries.map(({ slot }) => slot),
+    numberArray(entries.map(({ slot }) => slot)),
     entries.map(({ tag }) => tag),
-    entries.map(({ photo }) => photo),
-    entries.map(({ rating }) => rating),
-    entries.map(({ addedMs }) => addedMs),
+    numberArray(entries.map(({ photo }) => photo)),
+    numberArray(entries.map(({ rating }) => rating)),
+    numberArray(entries.map(({ addedMs }) => addedMs)),
   );
 }

@@ -4,6 +4,7 @@ import type { PhotoId } from '../core/photo-id.ts';
 import type { Rating } from '../core/rating.ts';
 import { type SlotRange, singleSlot } from '../core/slot-map.ts';
 import type { ListName, SortKey } from '../core/sort-key.ts';
+import { numberArray } from '../postgres/number-array.ts';
 import { toMultirange, toRange } from '../postgres/slot-ranges.ts';
 import type { Shard } from './shard.ts';
 
@@ -32,7 +33,7 @@ export async function readPhotos(
 ): Promise<(Photo | undefined)[]> {
   const { position, photos } = await database.value<{ position: number; photos: (PackedPhoto | null)[] }>(
     'read_photos',
-    `{${ids}}`,
+    numberArray(ids),
   );
   const moment = { shard: id, position };
   return photos.map((packed) => (packed ? new Photo(packed, moment) : undefined));

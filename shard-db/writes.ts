@@ -5,6 +5,7 @@ import type { PhotoId } from '../core/photo-id.ts';
 import type { NewPhoto, PhotoPatch } from '../core/photo-input.ts';
 import { movedAway, noSuchPhoto, Problem } from '../core/problem.ts';
 import type { Rating } from '../core/rating.ts';
+import { numberArray } from '../postgres/number-array.ts';
 import type { Caller } from './caller.ts';
 import type { Shard } from './shard.ts';
 
@@ -66,19 +67,24 @@ interface Reply {
   readonly changes: PackedChange[];
 }
 
+type VotesReply = Reply & { readonly unchanged: PackedChange[] };
+
 /** Each vote's result is its photo's state once the whole batch is in. */
 export async function castVotes(
   shard: Shard,
   caller: Caller,
   ballots: readonly Ballot[],
 ): Promise<Written<Change>> {
-  const reply = await caller.write<Reply & { unchanged: PackedChange[] }>(
-    shard,
-    'cast_votes',
-    `{${ballots.map(({ photo }) => photo)}}`,
-    ballots.map(({ voter }) => voter),
-    ballots.map(({ score }) => score),
-  );
+  const [first] = ballots as [Ballot];
+  const reply = await (ballots.length === 1
+    ? caller.write<VotesReply>(shard, 'cast_vote', first.photo, first.voter, first.score)
+    : caller.write<VotesReply>(
+        shard,
+        'cast_votes',
+        numberArray(ballots.map(({ photo }) => photo)),
+        ballots.map(({ voter }) => voter),
+        numberArray(ballots.map(({ score }) => score)),
+      ));
   const changes = reply.changes.concat(reply.unchanged).map(unpackChange);
   const byPhoto = new Map(changes.map((change) => [change.photo, change]));
   return {

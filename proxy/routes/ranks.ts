@@ -3,6 +3,7 @@ import type { Cluster } from '../../cluster/cluster.ts';
 import { type PhotoId, parsePhotoId, tryParsePhotoId } from '../../core/photo-id.ts';
 import { noSuchPhoto } from '../../core/problem.ts';
 import { parseRating } from '../../core/rating.ts';
+import { standingJson, standingsJson } from '../../core/reply-json.ts';
 import {
   histogramSchema,
   photoRankSchema,
@@ -21,30 +22,29 @@ export function rankRoutes(app: Api, cluster: Cluster): void {
     return standing;
   }
 
-  app.get('/photos/:id/rank', route('read', photoRankSchema), (request) => {
+  // Not async: the usual answer is in memory, and a promise would cost more than it does.
+  app.get('/photos/:id/rank', route('read', photoRankSchema, standingJson), (request) => {
     const { params, query } = request;
     const id = parsePhotoId(params.id);
     const standing = query.fresh ? undefined : boardOf(cluster, query).standingInMemory(id, params.id);
     return standing ?? fetchStanding(request, query, id);
   });
 
-  app.post('/ranks', route('read', ranksSchema), async (request) => {
+  app.post('/ranks', route('read', ranksSchema, standingsJson), async (request) => {
     const board = await readyBoard(cluster, request.query);
     const texts = request.body.ids;
     const ids = texts.map(tryParsePhotoId);
-    const items = ids.map((id, index) =>
-      id === undefined ? undefined : board.standingInMemory(id, texts[index] as string),
-    );
-    if (!items.includes(undefined)) return { items: items as Standing[], missing: [] };
+    const known = ids.map((id, index) => id && board.standingInMemory(id, texts[index] as string));
+    if (!known.includes(undefined)) return { items: known as Standing[], missing: [] };
 
     // All of them again, so that they come from one moment.
     const standings = await board.standingsOf(
       ids.filter((id) => id !== undefined),
       seesHidden(request),
     );
-    const found = standings.filter((standing) => standing !== undefined);
-    const foundIds = new Set(found.map(({ id }) => id));
-    return { items: found, missing: texts.filter((text) => !foundIds.has(text)) };
+    const items = standings.filter((standing) => standing !== undefined);
+    const found = new Set(items.map(({ id }) => id));
+    return { items, missing: texts.filter((text) => !found.has(text)) };
   });
 
   app.get('/rank', route('read', ratingRankSchema), async ({ query }) =>

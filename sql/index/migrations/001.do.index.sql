@@ -60,6 +60,10 @@ create table counters (
   rating integer primary key constraint rating_is_1_to_5 check (rating between 10000 and 50000),
   photos bigint not null
 ) with (fillfactor = 50);
+-- Pages start half empty, so that updates stay in their page. The fill factor then goes back, because a page
+-- with less room than it asks for is pruned at every update, where these need it once in a hundred.
+insert into counters select generate_series(10000, 50000), 0;
+alter table counters reset (fillfactor);
 
 -- The top and latest tables. Each holds exactly the photos whose sort key is at most its floor, and perhaps
 -- some up to `filling_to`, which runs ahead of the floor during a refill. The key {1,0,0} ends every list.

@@ -63,6 +63,7 @@ insert into outbox (position, token, size, changes) values (0, 0, 0, '[]');
 
 -- Rises by about one for each vote, so that a console can draw the vote rate. It is no part of any answer.
 create sequence votes_cast minvalue 0 start 0;
+select nextval('votes_cast');
 
 -- ## Rows that move with their slot
 
