@@ -5,8 +5,8 @@ import { feedAgeAfter, type Progress, readProgress } from '../index-db/feed.ts';
 import { hasLeader } from '../index-db/leader.ts';
 import { addressOf } from '../postgres/address.ts';
 import { outboxAgeAfter } from '../shard-db/outbox.ts';
-import { measureShard } from '../shard-db/shard.ts';
 import type { Cluster } from './cluster.ts';
+import { sizeOf } from './shard-sizes.ts';
 import type { MemberShard } from './topology.ts';
 
 /** Lag beyond this is unhealthy. */
@@ -27,7 +27,7 @@ export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
     const relayed = progress?.checkpoints[shard.id]?.position;
     const boards = Math.min(progress?.batch ?? 0, ...(head?.ranges.map((range) => range.boards.batch) ?? []));
     const [size, relayLagMs = null, boardLagMs = null] = await Promise.all([
-      head && orNote(measureShard(shard)),
+      head && orNote(sizeOf(shard)),
       head && relayed !== undefined ? orNote(outboxAgeAfter(shard, relayed)) : undefined,
       head && progress && orNote(feedAgeAfter(cluster.index, boards)),
     ]);

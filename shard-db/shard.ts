@@ -30,6 +30,11 @@ export interface Head {
   readonly ranges: readonly OwnedRange[];
 }
 
+export interface ShardSize {
+  readonly photos: number;
+  readonly bytes: number;
+}
+
 export function readHead({ database }: Pick<Shard, 'database'>): Promise<Head> {
   return database.value('read_head');
 }
@@ -55,7 +60,7 @@ export function storeRules({ database }: Shard, sinceVersion: number, rules: Rul
   );
 }
 
-export async function measureShard({ database }: Shard): Promise<{ photos: number; bytes: number }> {
-  const [size] = await database.rows<{ photos: number; bytes: number }>('measure_shard');
-  return size as { photos: number; bytes: number };
+export async function measureShard({ database }: Shard): Promise<ShardSize> {
+  const [size] = await database.rows<ShardSize>('measure_shard');
+  return size as ShardSize;
 }

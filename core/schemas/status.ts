@@ -10,7 +10,7 @@ export const ShardStatus = Type.Object({
   slots: Type.Integer(),
   ranges: Type.Array(Type.Object({ from: Type.Integer(), to: Type.Integer() })),
   up: Type.Boolean(),
-  photos: Count,
+  photos: { ...Count, description: 'Beyond 100,000, this may be some seconds old' },
   bytes: Count,
   votesCast: { ...Count, description: 'Rises by about one for each vote' },
   relayLagMs: { ...Count, description: 'The age of its oldest write that is not in the index database yet' },
