@@ -110,3 +110,48 @@ test('votes for fenced slots wait for the fence to lift, and each goes in once',
     Array(700).fill(3),
   );
 });
+
+/** Hands the top of shard-2's slots to shard-1 and tells no process, so that each finds out by being refused. */
+async function handOver({ index, shards: [target, source], settle }, from, to) {
+  await settle();
+  for (const [table, column] of [
+    ['photos', 'id'],
+    ['tallies', 'photo'],
+    ['votes', 'photo'],
+  ]) {
+    const rows = await source.query(
+      `select * from rankshard.${table} where ${column} >> 32 between $1 and $2`,
+      [from, to - 1],
+    );
+    const columns = Object.keys(rows[0] ?? { [column]: 0 }).filter((name) => name !== 'sort_rating');
+    await target.query(
+      `insert into rankshard.${table} (${columns})
+       select ${columns} from json_populate_recordset(null::rankshard.${table}, $1)`,
+      [JSON.stringify(rows)],
+    );
+  }
+  const [moved, kept] = [`[${from},${to})`, `[32768,${from})`];
+  const [boards] = await source.query('update rankshard.owned_slots set slots = $1 returning *', [kept]);
+  await target.query('insert into rankshard.owned_slots values ($1, 1, false, $2, $3)', [
+    moved,
+    boards.board_batch,
+    boards.board_token,
+  ]);
+  await index.query('update rankshard.slot_map set slots = $1 where shard = 2', [kept]);
+  await index.query('insert into rankshard.slot_map (slots, shard, epoch) values ($1, 1, 1)', [moved]);
+}
+
+test('import and export follow slots that move under them, and take each row once', async () => {
+  const [site, still] = await Promise.all([startCluster(), startCluster()]);
+  const movingAt = (step, from, to) => async (label, _size, work) => {
+    if (label === step) await handOver(site, from, to);
+    return work(() => {});
+  };
+  const files = { photos, votes, createPhotos: true };
+  expect(await importText(site.cluster, files, movingAt('Writing votes', 55_000, 65_536))).toEqual(
+    await importText(still.cluster, files),
+  );
+  expect(await exportedVotes(site.cluster, movingAt('Exporting', 45_000, 55_000))).toBe(
+    await exportedVotes(still.cluster),
+  );
+});
