@@ -8,6 +8,7 @@ import { serveConsole } from './console/serve.ts';
 import { serveDocs } from './docs.ts';
 import { gate } from './gate.ts';
 import { readInputStrictly } from './input.ts';
+import { gatherPipelinedReplies } from './pipelining.ts';
 import { sendProblem } from './problems.ts';
 import { feedRoutes } from './routes/feed.ts';
 import { healthRoutes } from './routes/health.ts';
@@ -52,6 +53,7 @@ export async function buildApp(cluster: Cluster): Promise<Api> {
     frameworkErrors: sendProblem,
   }).withTypeProvider<TypeBoxTypeProvider>();
 
+  gatherPipelinedReplies(app.server);
   readInputStrictly(app);
   app.setErrorHandler(sendProblem);
   app.setNotFoundHandler((request, reply) =>

@@ -9,8 +9,8 @@ import { readOutbox } from '../shard-db/outbox.ts';
 import type { Shard } from '../shard-db/shard.ts';
 
 const changesPerSpan = 2000;
-/** The least time between two calls to the index database. A longer one makes fuller, cheaper batches. */
-const paceMs = 20;
+/** The least time until the next call to the index database. A busy relay waits, to make fuller, cheaper batches. */
+const paceMs = (changes: number): number => Math.min(40, 5 + changes);
 /** How often an idle relay looks for the writes of other processes. */
 const pollMs = 20;
 /** How long an idle relay trusts the checkpoint that it remembers. */
@@ -51,6 +51,7 @@ export function relay({ index, signals, log }: Cluster, shard: Shard, signal: Ab
     if (!batch) return;
     known = { checkpoint: { position: span.position, token: span.token }, atMs: startMs };
     signals.send('feed', batch);
-    if (span.size < changesPerSpan) await hurried.sleep(startMs + paceMs - performance.now(), signal);
+    if (span.size < changesPerSpan)
+      await hurried.sleep(startMs + paceMs(span.size) - performance.now(), signal);
   });
 }

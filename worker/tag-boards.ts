@@ -10,8 +10,8 @@ import { holdsSlot, type SlotRange } from '../core/slot-map.ts';
 import { applyBoardEntries, type BoardEntry } from '../shard-db/boards.ts';
 import type { OwnedRange, Shard } from '../shard-db/shard.ts';
 
-/** The least time between two calls to the shard. In a longer one, more counter changes cancel out. */
-const paceMs = 50;
+/** The least time until the next call to the shard. In a longer one, more counter changes cancel out. */
+const paceMs = (changes: number): number => Math.min(100, 10 + 4 * changes);
 const changesPerCall = 2000;
 /** How often to look for ranges that were granted or unfenced, while the feed is quiet. */
 const lookMs = 100;
@@ -48,7 +48,8 @@ export function keepTagBoards(
     const mark = oldestMark(
       await applyBoardEntries(shard, followed, after, batches.at(-1) as FeedBatch, entries),
     );
-    if (batches.length === waiting.length) await hurried.sleep(startMs + paceMs - performance.now(), signal);
+    if (batches.length === waiting.length)
+      await hurried.sleep(startMs + paceMs(countChanges(batches)) - performance.now(), signal);
     return mark;
   }
 
@@ -58,6 +59,10 @@ export function keepTagBoards(
     log,
     signal,
   );
+}
+
+function countChanges(batches: readonly FeedBatch[]): number {
+  return batches.reduce((sum, { changes }) => sum + changes.length, 0);
 }
 
 /** As many batches as make one call, and at least one. */

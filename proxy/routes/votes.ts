@@ -4,6 +4,7 @@ import { checker } from '../../core/check.ts';
 import { parsePhotoId } from '../../core/photo-id.ts';
 import { eachAlone } from '../../core/problem.ts';
 import { parseRating } from '../../core/rating.ts';
+import { voteReplyJson } from '../../core/reply-json.ts';
 import {
   BulkVote,
   castVoteSchema,
@@ -19,7 +20,7 @@ import { orError } from '../problems.ts';
 const checkBulkVote = checker(BulkVote);
 
 export function voteRoutes(app: Api, cluster: Cluster): void {
-  app.put('/photos/:id/votes/:voter', route('app', castVoteSchema), ({ params, body }) =>
+  app.put('/photos/:id/votes/:voter', route('app', castVoteSchema, voteReplyJson), ({ params, body }) =>
     castVote(cluster, {
       photo: parsePhotoId(params.id),
       voter: params.voter,
@@ -27,7 +28,7 @@ export function voteRoutes(app: Api, cluster: Cluster): void {
     }),
   );
 
-  app.delete('/photos/:id/votes/:voter', route('app', removeVoteSchema), ({ params }) =>
+  app.delete('/photos/:id/votes/:voter', route('app', removeVoteSchema, voteReplyJson), ({ params }) =>
     castVote(cluster, { photo: parsePhotoId(params.id), voter: params.voter, score: null }),
   );
 
