@@ -1,5 +1,5 @@
 import { slotCount, slotOf } from '../../core/hash.ts';
-import { formatPhotoId, type PhotoId, photoId, serialOfPhoto } from '../../core/photo-id.ts';
+import { formatPhotoId, type PhotoId, photoId } from '../../core/photo-id.ts';
 import { type Rating, unitsPerStar } from '../../core/rating.ts';
 import { randomStream } from './random.ts';
 
@@ -80,14 +80,6 @@ export class Gallery {
     for (const batch of this.batches(1000))
       ids.push(...batch.filter(test).map(({ id }) => formatPhotoId(id)));
     return ids;
-  }
-
-  /** One id from each slot that holds a photo. */
-  firstIds(): string[] {
-    return Array.from(
-      this.#ids.filter((id) => serialOfPhoto(id) === 1),
-      formatPhotoId,
-    );
   }
 
   randomId(): string {

@@ -12,12 +12,14 @@ interface Voted {
   readonly added_second: number;
 }
 
+type PhotoRow = Photo & { readonly base_rating: Rating; readonly base_votes: number };
+
 const castVote = 'select * from cast_vote($1, $2, $3)';
 
 // Arrays arrive as JSON and times as text, which Node reads much faster than PostgreSQL's own forms.
 const readPhotos = `
   select owner as "user", key, title, url, meta, to_json(tags) as tags, hidden, rating, votes,
-    previous_rating as "previousRating", to_json(stars) as stars,
+    previous_rating as "previousRating", to_json(stars) as stars, base_rating, base_votes,
     to_char(added_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "addedAt"
   from unnest($1::bigint[]) with ordinality as page (id, place) join photos using (id)
   order by place`;
@@ -46,7 +48,7 @@ export class Photos {
 
   async details({ ids, offset, firstRank }: Page): Promise<Photo[]> {
     const values = [`{${ids.map(parsePhotoId)}}`];
-    const { rows } = await this.#pool.query<Photo>({ name: 'photos', text: readPhotos, values });
+    const { rows } = await this.#pool.query<PhotoRow>({ name: 'photos', text: readPhotos, values });
     let rank = firstRank;
     return rows.map((row, index) => {
       if (index > 0 && row.rating !== rows[index - 1]!.rating) rank = offset + index + 1;
@@ -66,6 +68,7 @@ export class Photos {
         average: rating,
         votes: row.votes,
         stars: row.stars,
+        base: { rating: toStars(row.base_rating), votes: row.base_votes },
         rank,
       };
     });

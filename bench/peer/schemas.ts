@@ -32,6 +32,7 @@ const photo = Type.Object({
   tags: Type.Array(text),
   hidden: Type.Boolean(),
   addedAt: text,
+  base: Type.Object({ rating: stars, votes: count }),
   stars: Type.Array(count),
 });
 const list = Type.Object({

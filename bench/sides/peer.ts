@@ -37,10 +37,11 @@ export async function startPeer(side: Side, gallery: Gallery): Promise<Api> {
 }
 
 async function fillPostgres(postgres: PostgresServer, gallery: Gallery): Promise<void> {
-  const copy =
-    'copy photos (id, owner, key, title, url, tags, added_at, rating, score_sum, votes) from stdin';
+  const copy = `
+    copy photos (id, owner, key, title, url, tags, added_at, rating, score_sum, votes, base_rating, base_votes)
+    from stdin`;
   const line = ({ id, user, key, title, url, tags, addedAt, rating, votes }: Photo) =>
-    `${[id, user, key, title, url, `{${tags}}`, addedAt, rating, rating * votes, votes].join('\t')}\n`;
+    `${[id, user, key, title, url, `{${tags}}`, addedAt, rating, rating * votes, votes, rating, votes].join('\t')}\n`;
   function* text(): Generator<string> {
     for (const batch of gallery.batches(1000)) yield batch.map(line).join('');
   }

@@ -4,7 +4,6 @@ import { execa } from 'execa';
 import type { PostgresServer } from '../../cli/local/postgres-server.ts';
 import { RedisServer } from '../../cli/local/redis-server.ts';
 import { slotOf } from '../../core/hash.ts';
-import { limits } from '../../core/limits.ts';
 import type { Gallery } from '../data/gallery.ts';
 import { type Api, ReplyError } from '../load/api.ts';
 import { options } from '../options.ts';
@@ -14,6 +13,12 @@ import type { Side } from './side.ts';
 
 const bin = join(import.meta.dirname, '../../dist/cli/main.js');
 const catchUpWithinMs = 300_000;
+
+interface View {
+  readonly warm: boolean;
+  readonly bytes: number;
+  readonly fixedBytes: number;
+}
 
 interface ProxySettings {
   readonly redis?: RedisServer | undefined;
@@ -26,14 +31,12 @@ export class Rankshard {
   index!: PostgresServer;
   readonly shards: PostgresServer[] = [];
   proxy!: HttpServer;
-  readonly #gallery: Gallery;
   /** Reads that wait for the index and, in a tagged gallery, for the tag boards of every shard. */
   readonly #freshReads: string[];
   #key = '';
 
   private constructor(side: Side, gallery: Gallery) {
     this.side = side;
-    this.#gallery = gallery;
     const tags = gallery.tagged ? spreadOverSlots(gallery.tags, 4 * options.shards) : [];
     this.#freshReads = ['', ...tags.map((tag) => `&tag=${tag}`)].map(
       (tag) => `/v1/rank?rating=3&fresh=true${tag}`,
@@ -62,7 +65,7 @@ export class Rankshard {
     return execa(process.execPath, [bin, ...args], { env: this.#env(), extendEnv: false });
   }
 
-  /** Starts a proxy, and has it load every photo's rating. */
+  /** Starts a proxy, and waits until it has loaded every photo's rating. */
   async startProxy({ redis, flags = [] }: ProxySettings = {}): Promise<HttpServer> {
     const profiling = options.profile
       ? ['--cpu-prof', `--cpu-prof-dir=${join(options.dir, 'profiles')}`]
@@ -72,8 +75,11 @@ export class Rankshard {
       env: this.#env(redis),
       key: this.#key,
     });
-    const ids = this.#gallery.firstIds();
-    while (ids.length > 0) await proxy.api.post('/v1/ranks', { ids: ids.splice(0, limits.batchItems) });
+    const deadline = Date.now() + catchUpWithinMs;
+    while (!(await viewOf(proxy.api)).warm) {
+      if (Date.now() > deadline) throw new Error(`${proxy.api.url} never finished loading its view.`);
+      await sleep(50);
+    }
     return proxy;
   }
 
@@ -114,6 +120,10 @@ export class Rankshard {
   #env(redis?: RedisServer): Record<string, string> {
     return { RANKSHARD_INDEX_URL: this.index.url(), ...(redis && { RANKSHARD_REDIS_URL: redis.url() }) };
   }
+}
+
+export async function viewOf(api: Api): Promise<View> {
+  return (await api.get<{ view: View }>('/v1/admin/status')).view;
 }
 
 function spreadOverSlots(tags: string[], count: number): string[] {

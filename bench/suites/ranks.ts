@@ -3,6 +3,7 @@ import { rateOf, runLoad } from '../load/wrk.ts';
 import { peakMegabytes } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
 import { readRates } from '../measure/trials.ts';
+import { viewOf } from '../sides/rankshard.ts';
 import type { Suite } from '../suite.ts';
 
 export const ranks: Suite = {
@@ -23,7 +24,7 @@ export const ranks: Suite = {
 
     async footprint(stage) {
       const { api, proxy } = await stage.rankshard();
-      const { view } = await api.get<{ view: { bytes: number; fixedBytes: number } }>('/v1/admin/status');
+      const view = await viewOf(api);
       return {
         viewMemory: { value: (view.bytes - view.fixedBytes) / stage.gallery.size },
         proxyMemory: { value: peakMegabytes(proxy.process.pid) },

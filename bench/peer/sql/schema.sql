@@ -13,6 +13,8 @@ create table photos (
   previous_rating integer,
   score_sum bigint not null,
   votes integer not null,
+  base_rating integer not null,
+  base_votes integer not null,
   stars integer[] not null default '{0,0,0,0,0}',
   unique (owner, key)
 ) with (fillfactor = 90);
