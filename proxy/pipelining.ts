@@ -49,8 +49,10 @@ function gatherWrites(socket: Socket): void {
   }
 
   socket._writev = (chunks: Chunk[], done: Done): void => {
-    for (const each of chunks) heldBytes += each.chunk.length;
-    held.push(...chunks);
+    for (const each of chunks) {
+      heldBytes += each.chunk.length;
+      if (each.chunk.length > 0) held.push(each);
+    }
     if (!isBusy) setImmediate(flush);
     isBusy = true;
     if (heldBytes > maxHeldBytes) waiting = done;

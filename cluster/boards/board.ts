@@ -118,7 +118,7 @@ export class Board {
       return (await collect({ ...listing, keyOf }, key, count)).map((listed) => listed.photo);
     };
     const others = limit - 1;
-    const half = Math.floor(others / 2);
+    const half = Math.ceil(others / 2);
     let [higher, lower] = await Promise.all([side('top-backward', half), side('top', others - half)]);
     if (higher.length < half) lower = await side('top', others - higher.length);
     else if (lower.length < others - half) higher = await side('top-backward', others - lower.length);
