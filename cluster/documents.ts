@@ -1,4 +1,4 @@
-import { Photo } from '../core/photo.ts';
+import type { Photo } from '../core/photo.ts';
 import { type PhotoId, slotOfPhoto } from '../core/photo-id.ts';
 import type { Links } from './links.ts';
 import type { Reads } from './reads.ts';
@@ -8,27 +8,28 @@ import type { View } from './view/view.ts';
 export class Documents {
   readonly #links: Links;
   readonly #view: View;
-  readonly #read: (id: PhotoId) => Promise<Photo | undefined>;
+  readonly #reads: Reads;
 
   constructor(links: Links, view: View, reads: Reads) {
     this.#links = links;
     this.#view = view;
-    this.#read = (id) => reads.photo(id);
+    this.#reads = reads;
   }
 
   /** As their shards have them now. */
-  read(ids: readonly PhotoId[]): Promise<(Photo | undefined)[]> {
-    return Promise.all(ids.map(this.#read));
+  async read(ids: readonly PhotoId[]): Promise<(Photo | undefined)[]> {
+    const found = await this.#reads.photos(ids);
+    return ids.map((id) => found.get(id));
   }
 
   /** No older than the view. The cache does not speak for a shard that is down: it may have missed writes. */
-  async cached(ids: readonly PhotoId[]): Promise<(Photo | undefined)[]> {
+  cached(ids: readonly PhotoId[]): Promise<(Photo | undefined)[]> {
     const { topology, heads } = this.#links;
-    const { photos } = this.#view.memory;
-    const allUp = topology.parts.every(({ shard }) => !heads.isDown(shard));
-    const entries = ids.map((id) =>
-      allUp || !heads.isDown(topology.ownerOf(slotOfPhoto(id))) ? photos.get(id, this.#read) : this.#read(id),
-    );
-    return entries.every((entry) => entry instanceof Photo) ? entries : Promise.all(entries);
+    const needsDownShard =
+      topology.parts.some(({ shard }) => heads.isDown(shard)) &&
+      ids.some((id) => heads.isDown(topology.ownerOf(slotOfPhoto(id))));
+    return needsDownShard
+      ? this.read(ids)
+      : this.#view.memory.photos.get(ids, (missing) => this.#reads.photos(missing));
   }
 }

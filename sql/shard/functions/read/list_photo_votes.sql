@@ -3,7 +3,7 @@ create or replace function list_photo_votes(target bigint, after_voter text, pag
 returns table (photo bigint, voter text, score integer, "atMs" bigint)
 language plpgsql stable set plan_cache_mode = force_generic_plan as $$
 begin
-  perform assert_owned(slots_of(array[target]));
+  perform assert_owns_photos(array[target]);
   if not exists (select from photos where id = target) then
     perform fail('not_found', 'There is no such photo.');
   end if;

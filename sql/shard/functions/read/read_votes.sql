@@ -2,7 +2,7 @@
 create or replace function read_votes(photo_ids bigint[], voters text[]) returns json
 language plpgsql stable set plan_cache_mode = force_generic_plan as $$
 begin
-  perform assert_owned(slots_of(photo_ids));
+  perform assert_owns_photos(photo_ids);
   return (
     select json_agg((
       select json_build_array(v.score, v.at_ms) from votes v
