@@ -11,6 +11,7 @@ import {
   schemaState,
 } from '../postgres/migrate.ts';
 import { joinCluster, type Shard } from '../shard-db/shard.ts';
+import { withTurn } from './admin/turn.ts';
 
 export const indexName = 'The index database';
 
@@ -77,20 +78,32 @@ export function initCluster(indexUrl: string, shardUrls: readonly string[]): Pro
 
 /** Upgrades every database or, with `checkOnly`, just looks. Returns the state in which it found each. */
 export function migrateCluster(indexUrl: string, checkOnly: boolean): Promise<DatabaseState[]> {
-  const visit = async (database: Database, kind: DatabaseKind): Promise<DatabaseState> => {
-    const state = await schemaState(database, kind);
-    if (state === 'empty')
-      throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
-    if (state === 'outdated' && !checkOnly) await migrate(database, kind);
-    return { name: kind === 'index' ? 'index' : database.name, state };
-  };
   return withDatabase(indexName, indexUrl, async (index) => {
-    const states = [await visit(index, 'index')];
-    for (const { name, url } of (await readTopology(index)).shards) {
-      states.push(await withDatabase(name, url, (database) => visit(database, 'shard')));
+    const states = await onEveryDatabase(index, stateOf);
+    if (!checkOnly && states.some(({ state }) => state === 'outdated')) {
+      await withTurn(index, 'migration', () => onEveryDatabase(index, migrate));
     }
     return states;
   });
+}
+
+/** Visits the index database, and then each shard. */
+async function onEveryDatabase(
+  index: Database,
+  visit: (database: Database, kind: DatabaseKind) => Promise<SchemaState>,
+): Promise<DatabaseState[]> {
+  const states = [{ name: 'index', state: await visit(index, 'index') }];
+  for (const { name, url } of (await readTopology(index)).shards) {
+    states.push({ name, state: await withDatabase(name, url, (database) => visit(database, 'shard')) });
+  }
+  return states;
+}
+
+async function stateOf(database: Database, kind: DatabaseKind): Promise<SchemaState> {
+  const state = await schemaState(database, kind);
+  if (state === 'empty')
+    throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
+  return state;
 }
 
 /** Refuses shards that were set up by another release. One that is down, or was emptied, cannot say. */
