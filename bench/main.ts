@@ -9,6 +9,8 @@ import { move } from './suites/move.ts';
 import { proxies } from './suites/proxies.ts';
 import { ranks } from './suites/ranks.ts';
 import { repair } from './suites/repair.ts';
+import { routes } from './suites/routes.ts';
+import { soak } from './suites/soak.ts';
 import { tasks } from './suites/tasks.ts';
 import { votes } from './suites/votes.ts';
 
@@ -23,6 +25,8 @@ const suites = Object.entries<Suite>({
   import: importing,
   export: exporting,
   move,
+  routes,
+  soak,
 });
 
 function isChosen(suiteName: string, { long }: Suite, scenarioName: string): boolean {

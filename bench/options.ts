@@ -21,6 +21,8 @@ export const command = new Command('npm run bench --')
   .option('--seconds <n>', 'length of a round', atLeast(1), 2)
   .option('--warm-up <n>', 'seconds of load on each side before the first round', atLeast(1), 2)
   .option('--peer-connections <n>', "size of the peer's PostgreSQL pool", atLeast(1), 16)
+  .option('--soak-minutes <n>', 'length of the long run', atLeast(1), 20)
+  .option('--soak-rate <n>', 'votes a second in the long run; by default, half of the peak', atLeast(1))
   .option('--dir <path>', 'where to keep data; seeded databases stay there for the next run', '.bench')
   .option('--profile', 'write a CPU profile of each proxy to DIR/profiles')
   .option('--json', 'print the results as JSON')
@@ -35,6 +37,8 @@ const flags = command.opts<{
   seconds: number;
   warmUp: number;
   peerConnections: number;
+  soakMinutes: number;
+  soakRate?: number;
   dir: string;
   profile?: true;
   json?: true;

@@ -1,5 +1,5 @@
 import type { Figures } from './measure/rounds.ts';
-import { type Bounds, type Row, type RowName, rows } from './targets.ts';
+import { type Bounds, type Row, type RowName, rowNamed } from './targets.ts';
 
 export type Results = Partial<Record<RowName, Figures>>;
 
@@ -21,8 +21,8 @@ export function table(results: Results): string {
 
 /** One line of cells for each row. */
 export function cellsOf(results: Results): string[][] {
-  return Object.entries(results).map(([name, figures]) => {
-    const row: Row = rows[name as RowName];
+  return Object.entries(results as Record<string, Figures>).map(([name, figures]) => {
+    const row = rowNamed(name as RowName);
     const { value, peer, ofPeer, limit, ofLimit } = figures;
     return [
       row.work,

@@ -17,6 +17,13 @@ const ofLimit = (atLeast: number): Bounds => ({ ofLimit: { atLeast } });
 const withinLimit = (atMost: number): Bounds => ({ ofLimit: { atMost } });
 const under = (atMost: number): Bounds => ({ value: { atMost } });
 
+const level = (what: string): Row => ({
+  work: `${what}, late in the long run`,
+  unit: 'MB',
+  limit: 'early in it',
+  target: withinLimit(1.25),
+});
+
 /** Every row of the table. The targets are for 1,000,000 photos on two shards. */
 export const rows = {
   rank: {
@@ -117,6 +124,19 @@ export const rows = {
     limit: 'the usual longest',
     target: withinLimit(2),
   },
+
+  soakRate: { work: 'Votes in the long run', unit: '/s' },
+  soakMemory: level("A proxy's memory"),
+  soakOutbox: level('The outboxes'),
+  soakTop: level('The top and latest tables'),
+  soakCounters: level('The counters'),
+  votesInSnapshot: { work: 'Votes while a snapshot is held', unit: '/s', limit: 'those sent' },
+  votesAfterSnapshot: { work: 'Peak votes after it', unit: '/s', limit: 'before it', target: ofLimit(0.8) },
 } as const satisfies Record<string, Row>;
 
-export type RowName = keyof typeof rows;
+/** A row of the table, or a plain time that has no target, under its own description. */
+export type RowName = keyof typeof rows | `ms: ${string}`;
+
+export function rowNamed(name: RowName): Row {
+  return name in rows ? rows[name as keyof typeof rows] : { work: name.slice('ms: '.length), unit: 'ms' };
+}

@@ -17,10 +17,14 @@ export function cpuSeconds(pids: readonly number[]): number {
 
 /** The most memory that a process has held, or 0 if it has ended. */
 export function peakMegabytes(pid: number): number {
-  return (Number(/VmHWM:\s*(\d+)/.exec(readProc(pid, 'status'))?.[1] ?? 0) * 1024) / 1e6;
+  return megabytesInStatus(pid, /VmHWM:\s*(\d+)/);
 }
 
-/** The same, for a process that ends with `work`. */
+export function residentMegabytes(pid: number): number {
+  return megabytesInStatus(pid, /VmRSS:\s*(\d+)/);
+}
+
+/** The peak of a process that ends with `work`. */
 export async function peakMegabytesDuring(work: Promise<unknown>, pid: number): Promise<number> {
   let peak = 0;
   const timer = setInterval(() => {
@@ -28,6 +32,10 @@ export async function peakMegabytesDuring(work: Promise<unknown>, pid: number): 
   }, 50);
   await work.finally(() => clearInterval(timer));
   return peak;
+}
+
+function megabytesInStatus(pid: number, line: RegExp): number {
+  return (Number(line.exec(readProc(pid, 'status'))?.[1] ?? 0) * 1024) / 1e6;
 }
 
 /** Fields of /proc/PID/stat, numbered as in proc(5). The second is a name, which may hold spaces. */
