@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { Redis } from 'ioredis';
 import type { PostgresServer } from '../../cli/local/postgres-server.ts';
 import { RedisServer } from '../../cli/local/redis-server.ts';
 import { slotOf } from '../../core/hash.ts';
@@ -96,7 +97,9 @@ export class Rankshard {
     try {
       proxies.push(await this.startProxy({ redis }));
       while (proxies.length < count) proxies.push(await this.startProxy({ redis, flags: extraFlags }));
-      return await work(proxies.map(({ api }) => api));
+      const value = await work(proxies.map(({ api }) => api));
+      if (redis) await expectClients(redis, count);
+      return value;
     } finally {
       await Promise.all(proxies.map((proxy) => proxy.process.stop()));
       await redis?.stop();
@@ -124,6 +127,17 @@ export class Rankshard {
 
 export async function viewOf(api: Api): Promise<View> {
   return (await api.get<{ view: View }>('/v1/admin/status')).view;
+}
+
+/** Proxies get by without Redis, so one that never reached it would go unnoticed. */
+async function expectClients(server: RedisServer, count: number): Promise<void> {
+  const redis = new Redis(server.url());
+  const clients =
+    String(await redis.client('LIST'))
+      .trim()
+      .split('\n').length - 1;
+  redis.disconnect();
+  if (clients < count) throw new Error(`${count} proxies made only ${clients} connections to Redis.`);
 }
 
 function spreadOverSlots(tags: string[], count: number): string[] {

@@ -7,7 +7,7 @@ if from == 'offset' then
 elseif from == 'around' then
   local middle = redis.call('ZRANK', board, ARGV[3])
   if not middle then return '' end
-  offset = math.max(0, math.min(middle - math.floor((limit - 1) / 2), redis.call('ZCARD', board) - limit))
+  offset = math.max(0, math.min(middle - math.floor(limit / 2), redis.call('ZCARD', board) - limit))
 else
   offset = redis.call('ZCOUNT', board, '-inf', '(' .. ARGV[4])
   for _, photo in ipairs(redis.call('ZRANGE', board, ARGV[4], ARGV[4], 'BYSCORE')) do
