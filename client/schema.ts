@@ -1,0 +1,2575 @@
+// Generated from /openapi.json by `npm run client`. Do not edit.
+
+export interface paths {
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether the process answers */
+        get: operations["checkAlive"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whether to send this proxy traffic. It stays ready while a database is down, as its peers do no better. */
+        get: operations["checkReady"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/photos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Look photos up by their ids, or by key
+         * @description Roles: read, app, admin.
+         */
+        get: operations["findPhotos"];
+        put?: never;
+        /**
+         * Create a photo, or an array of them. The same user and key again give 200 and the stored photo.
+         * @description Roles: app, admin.
+         */
+        post: operations["addPhoto"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/photos/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a photo
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getPhoto"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a photo and its votes
+         * @description Roles: app, admin.
+         */
+        delete: operations["deletePhoto"];
+        options?: never;
+        head?: never;
+        /**
+         * Change, hide or unhide a photo, with a JSON merge patch
+         * @description Roles: app, admin.
+         */
+        patch: operations["patchPhoto"];
+        trace?: never;
+    };
+    "/v1/photos/{id}/votes/{voter}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a vote
+         * @description Roles: app, admin.
+         */
+        get: operations["getVote"];
+        /**
+         * Cast or change a vote
+         * @description Roles: app, admin.
+         */
+        put: operations["castVote"];
+        post?: never;
+        /**
+         * Remove a vote, if there is one
+         * @description Roles: app, admin.
+         */
+        delete: operations["removeVote"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/votes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cast many votes. Each succeeds or fails alone.
+         * @description Roles: app, admin.
+         */
+        post: operations["castVotes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/photos/{id}/votes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a photo's votes, by voter
+         * @description Roles: app, admin.
+         */
+        get: operations["listPhotoVotes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/photos/{id}/rank": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The standing of a photo
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getRank"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/ranks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The standings of many photos, in the order asked
+         * @description Roles: read, app, admin.
+         */
+        post: operations["getRanks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rank": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The standing that one more photo with this rating would have
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getRankOfRating"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/histogram": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Counts by rating, in equal buckets. Each holds its "from" but not its "to"; the last also holds 5.
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getHistogram"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/top": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Photos by rating, highest first; inside a tie, oldest first
+         * @description Roles: read, app, admin.
+         */
+        get: operations["listTop"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/latest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Photos, newest first
+         * @description Roles: read, app, admin.
+         */
+        get: operations["listLatest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/photos/{id}/around": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A window of the ranking with this photo in the middle. It is empty for a photo with no rank.
+         * @description Roles: read, app, admin.
+         */
+        get: operations["listAround"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The totals of a user's photos
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getUser"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{user}/photos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A user's photos, newest first, or by rating with the unrated ones last
+         * @description Roles: read, app, admin.
+         */
+        get: operations["listUserPhotos"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{user}/votes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The votes that a user cast, newest first
+         * @description Roles: app, admin.
+         */
+        get: operations["listUserVotes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The tags that have photos or a contest, by name or largest first
+         * @description Roles: read, app, admin.
+         */
+        get: operations["listTags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tags/{tag}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a tag. One that is not in use has no photos.
+         * @description Roles: read, app, admin.
+         */
+        get: operations["getTag"];
+        /**
+         * Make a tag a contest. A past time means now, and null reopens it.
+         * @description Roles: app, admin.
+         */
+        put: operations["setContest"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/feed/readers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a reader
+         * @description Roles: app, admin.
+         */
+        get: operations["getReader"];
+        /**
+         * Make a reader. One that exists stays as it is, unless it is reset.
+         * @description Roles: app, admin.
+         */
+        put: operations["putReader"];
+        post?: never;
+        /**
+         * Delete a reader, if there is one
+         * @description Roles: app, admin.
+         */
+        delete: operations["deleteReader"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/feed/readers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the readers, each with its lag
+         * @description Roles: app, admin.
+         */
+        get: operations["listReaders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/feed/readers/{name}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the records after a reader's checkpoint
+         * @description Roles: app, admin.
+         */
+        get: operations["readRecords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/feed/readers/{name}/ack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move a reader's checkpoint forward
+         * @description Roles: app, admin.
+         */
+        post: operations["ackRecords"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a record of your own. A key that the feed holds adds nothing.
+         * @description Roles: app, admin.
+         */
+        post: operations["postMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/queues/{queue}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a queue's tasks, by status and then oldest first
+         * @description Roles: app, admin.
+         */
+        get: operations["listTasks"];
+        put?: never;
+        /**
+         * Add a task, or an array of them. A key that the queue holds gives the stored task.
+         * @description Roles: app, admin.
+         */
+        post: operations["enqueue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/queues/{queue}/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lease the oldest tasks that are due
+         * @description Roles: app, admin.
+         */
+        post: operations["claimTasks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark a task as done
+         * @description Roles: app, admin.
+         */
+        post: operations["completeTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark many tasks as done. Each succeeds or fails alone.
+         * @description Roles: app, admin.
+         */
+        post: operations["completeTasks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}/fail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End an attempt with an error
+         * @description Roles: app, admin.
+         */
+        post: operations["failTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}/extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Renew a lease from now, and store progress
+         * @description Roles: app, admin.
+         */
+        post: operations["extendTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a pending or running task
+         * @description Roles: app, admin.
+         */
+        post: operations["cancelTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a failed, cancelled or delayed task due now, with all its attempts again
+         * @description Roles: app, admin.
+         */
+        post: operations["retryTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tasks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a task
+         * @description Roles: app, admin.
+         */
+        get: operations["getTask"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/queues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the queues, with their counts of tasks
+         * @description Roles: app, admin.
+         */
+        get: operations["listQueues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The health, size and lag of every part
+         * @description Roles: admin.
+         */
+        get: operations["getStatus"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** MessageRecord */
+        MessageRecord: {
+            position: number;
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            type: "message";
+            key: string | null;
+            message: unknown;
+        };
+        /** NewPhoto */
+        NewPhoto: {
+            /** @description Text, compared exactly. An integer means its decimal text. */
+            user: string | number;
+            /** @description Text, compared exactly. An integer means its decimal text. */
+            key?: string | number | null;
+            title?: string | null;
+            url?: string | null;
+            meta?: {
+                [key: string]: unknown;
+            } | null;
+            tags?: string[] | null;
+            /** Format: date-time */
+            addedAt?: string;
+            /** @description Counts as that many anonymous votes with that score */
+            base?: {
+                /** @description From 1 to 5, with at most four decimals */
+                rating: number;
+                /** @description 1 by default */
+                votes?: number;
+            } | null;
+        };
+        /** Photo */
+        Photo: {
+            /** @example 8edd-1 */
+            id: string;
+            user: string;
+            key: string | null;
+            title: string | null;
+            url: string | null;
+            meta: {
+                [key: string]: unknown;
+            };
+            tags: string[];
+            hidden: boolean;
+            /** Format: date-time */
+            addedAt: string;
+            /** @description From 1 to 5, with at most four decimals */
+            rating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            previousRating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            average: number | null;
+            votes: number;
+            rank: number | null;
+            /** @description How many votes round to 1, 2, 3, 4 and 5 stars */
+            stars: number[];
+            /** @description Counts as that many anonymous votes with that score */
+            base?: {
+                /** @description From 1 to 5, with at most four decimals */
+                rating: number;
+                votes: number;
+            };
+            /** @description The score of the voter in the query */
+            score?: number | null;
+        };
+        /** PhotoRecord */
+        PhotoRecord: {
+            position: number;
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            type: "photo.added" | "photo.changed" | "photo.rated" | "photo.deleted";
+            /** @example 8edd-1 */
+            photo: string;
+            user: string;
+            key: string | null;
+            /** @description From 1 to 5, with at most four decimals */
+            rating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            previousRating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            average: number | null;
+            votes: number;
+            hidden: boolean;
+            /** @description Empty for a photo that is hidden or deleted */
+            tags: string[];
+        };
+        /**
+         * Problem
+         * @description An RFC 9457 problem document
+         */
+        Problem: {
+            type: string;
+            title: string;
+            status: number;
+            /** @enum {string} */
+            code: "invalid" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "photo_hidden" | "contest_closed" | "stale_attempt" | "stale_epoch" | "busy" | "feed_gone" | "too_large" | "unsupported_media_type" | "rate_limited" | "internal" | "unavailable" | "overloaded" | "wrong_shard" | "rewound" | "misconfigured";
+            detail: string;
+        };
+        /** Queue */
+        Queue: {
+            queue: string;
+            pending: number;
+            running: number;
+            done: number;
+            failed: number;
+            cancelled: number;
+        };
+        /** Reader */
+        Reader: {
+            name: string;
+            /** @description The last record that it acknowledged */
+            position: number;
+            /**
+             * @description Unless it is ok, reading answers 410
+             * @enum {string}
+             */
+            state: "ok" | "trimmed" | "rewound";
+            /** @description How many records it has yet to acknowledge */
+            lag: number;
+            /** @description The age of the oldest of those */
+            lagMs: number;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            ackedAt: string | null;
+        };
+        /** Standing */
+        Standing: {
+            /** @example 8edd-1 */
+            id: string | null;
+            /** @description From 1 to 5, with at most four decimals */
+            rating: number | null;
+            /** @description One plus the number of photos rated higher */
+            rank: number | null;
+            /** @description The photos with this rating, this one included */
+            ties: number | null;
+            /** @description The photos that have a rank */
+            total: number;
+            percentile: number | null;
+        };
+        /** Tag */
+        Tag: {
+            tag: string;
+            hash: string;
+            /** @description Its photos that are not hidden, rated or not */
+            photos: number;
+            /** Format: date-time */
+            closesAt: string | null;
+        };
+        /** Task */
+        Task: {
+            id: number;
+            queue: string;
+            key: string | null;
+            content: unknown;
+            /** @enum {string} */
+            status: "pending" | "running" | "done" | "failed" | "cancelled";
+            /** @description Rises with every claim */
+            attempt: number;
+            maxAttempts: number;
+            progress: unknown;
+            result: unknown;
+            error: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            runAt: string;
+            /** Format: date-time */
+            leaseUntil: string | null;
+            /** Format: date-time */
+            finishedAt: string | null;
+        };
+        /** Vote */
+        Vote: {
+            /** @example 8edd-1 */
+            photo: string;
+            voter: string;
+            /** @description From 1 to 5, with at most four decimals */
+            score: number;
+            /** Format: date-time */
+            at: string;
+        };
+        /** VoteReply */
+        VoteReply: {
+            /** @example 8edd-1 */
+            id: string;
+            /** @description From 1 to 5, with at most four decimals */
+            rating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            previousRating: number | null;
+            /** @description From 1 to 5, with at most four decimals */
+            average: number | null;
+            votes: number;
+            rank: number | null;
+        };
+    };
+    responses: {
+        /** @description The request was refused. A 429 has Retry-After. */
+        Refused: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description The key is missing, unknown or revoked */
+        Unauthorized: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description The key's role does not allow this */
+        Forbidden: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description A database is down, or the proxy is full */
+        Unavailable: {
+            headers: {
+                /** @description Seconds to wait */
+                "Retry-After"?: number;
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+    };
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    checkAlive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        ok: boolean;
+                    };
+                };
+            };
+        };
+    };
+    checkReady: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        ok: boolean;
+                        lagMs: number;
+                    };
+                };
+            };
+        };
+    };
+    findPhotos: {
+        parameters: {
+            query?: {
+                /** @description Ids separated by commas. Those of no photo are left out. */
+                ids?: string;
+                key?: string;
+                user?: string;
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Photo"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    addPhoto: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPhoto"] | components["schemas"]["NewPhoto"][];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Photo"] | {
+                        items: (components["schemas"]["Photo"] | {
+                            error: components["schemas"]["Problem"];
+                        })[];
+                    };
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Photo"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getPhoto: {
+        parameters: {
+            query?: {
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Photo"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deletePhoto: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    patchPhoto: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    url?: string | null;
+                    meta?: {
+                        [key: string]: unknown;
+                    } | null;
+                    tags?: string[] | null;
+                    hidden?: boolean | null;
+                    /** @description Counts as that many anonymous votes with that score */
+                    base?: {
+                        /** @description From 1 to 5, with at most four decimals */
+                        rating?: number;
+                        /** @description 1 by default */
+                        votes?: number | null;
+                    } | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Photo"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getVote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+                voter: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Vote"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    castVote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+                voter: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description From 1 to 5, with at most four decimals */
+                    score: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VoteReply"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    removeVote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+                voter: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VoteReply"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    castVotes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    votes: {
+                        /** @example 8edd-1 */
+                        photo?: string;
+                        /** @description Text, compared exactly. An integer means its decimal text. */
+                        user?: string | number;
+                        /** @description Text, compared exactly. An integer means its decimal text. */
+                        key?: string | number;
+                        /** @description Text, compared exactly. An integer means its decimal text. */
+                        voter: string | number;
+                        /** @description From 1 to 5, with at most four decimals */
+                        score: number;
+                    }[];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: (components["schemas"]["VoteReply"] | {
+                            error: components["schemas"]["Problem"];
+                        })[];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listPhotoVotes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Vote"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getRank: {
+        parameters: {
+            query?: {
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standing"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getRanks: {
+        parameters: {
+            query?: {
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    ids: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Standing"][];
+                        missing: string[];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getRankOfRating: {
+        parameters: {
+            query: {
+                /** @description From 1 to 5, with at most four decimals */
+                rating: number;
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standing"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getHistogram: {
+        parameters: {
+            query?: {
+                buckets?: number;
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            /** @description From 1 to 5, with at most four decimals */
+                            from: number;
+                            /** @description From 1 to 5, with at most four decimals */
+                            to: number;
+                            count: number;
+                        }[];
+                        total: number;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listTop: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+                /** @description Photos to skip. A cursor overrides it. */
+                offset?: number;
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+                /** @description From 1 to 5, with at most four decimals */
+                minRating?: number;
+                /** @description From 1 to 5, with at most four decimals */
+                maxRating?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Photo"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listLatest: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+                /** @description Photos to skip. A cursor overrides it. */
+                offset?: number;
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Photo"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listAround: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Rank within this tag */
+                tag?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example 8edd-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Photo"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getUser: {
+        parameters: {
+            query?: {
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        user: string;
+                        hash: string;
+                        photos: number;
+                        /** @description The votes on their photos */
+                        votes: number;
+                        /** @description The mean of those votes */
+                        average: number | null;
+                        /** @description The standing of their highest photo */
+                        best: {
+                            /** @example 8edd-1 */
+                            id: string | null;
+                            /** @description From 1 to 5, with at most four decimals */
+                            rating: number | null;
+                            /** @description One plus the number of photos rated higher */
+                            rank: number | null;
+                            /** @description The photos with this rating, this one included */
+                            ties: number | null;
+                            /** @description The photos that have a rank */
+                            total: number;
+                            percentile: number | null;
+                        } | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listUserPhotos: {
+        parameters: {
+            query?: {
+                sort?: "newest" | "rating";
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+                /** @description Add this voter's score to each photo */
+                voter?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Photo"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listUserVotes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Vote"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listTags: {
+        parameters: {
+            query?: {
+                prefix?: string;
+                sort?: "name" | "photos";
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Tag"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getTag: {
+        parameters: {
+            query?: {
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tag"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setContest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tag: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** Format: date-time */
+                    closesAt: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tag"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getReader: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reader"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putReader: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @default now
+                     * @enum {string}
+                     */
+                    from?: "now" | "start";
+                    /** @default false */
+                    reset?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reader"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteReader: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listReaders: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Reader"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    readRecords: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description How many seconds to wait for one */
+                wait?: number;
+                /** @description Reflect every write acknowledged before this read began */
+                fresh?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: (components["schemas"]["PhotoRecord"] | components["schemas"]["MessageRecord"])[];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    ackRecords: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    position: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reader"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    postMessage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    message: unknown;
+                    /** @description Text, compared exactly. An integer means its decimal text. */
+                    key?: string | number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        position: number;
+                    };
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        position: number;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listTasks: {
+        parameters: {
+            query?: {
+                status?: "pending" | "running" | "done" | "failed" | "cancelled";
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Task"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    enqueue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    content: unknown;
+                    /** @description Text, compared exactly. An integer means its decimal text. */
+                    key?: string | number;
+                    /** Format: date-time */
+                    runAt?: string;
+                    /** @description 5 by default */
+                    maxAttempts?: number;
+                } | {
+                    content: unknown;
+                    /** @description Text, compared exactly. An integer means its decimal text. */
+                    key?: string | number;
+                    /** Format: date-time */
+                    runAt?: string;
+                    /** @description 5 by default */
+                    maxAttempts?: number;
+                }[];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Success */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"] | {
+                        items: (components["schemas"]["Task"] | {
+                            error: components["schemas"]["Problem"];
+                        })[];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    claimTasks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                queue: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @default 1 */
+                    limit?: number;
+                    /**
+                     * @description In seconds
+                     * @default 60
+                     */
+                    lease?: number;
+                    /**
+                     * @description How many seconds to wait for one
+                     * @default 0
+                     */
+                    wait?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Task"][];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    completeTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Rises with every claim */
+                    attempt: number;
+                    result?: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    completeTasks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    id: number;
+                    /** @description Rises with every claim */
+                    attempt: number;
+                    result?: unknown;
+                }[];
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: (components["schemas"]["Task"] | {
+                            error: components["schemas"]["Problem"];
+                        })[];
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    failTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Rises with every claim */
+                    attempt: number;
+                    /** @default The worker gave no reason. */
+                    error?: string;
+                    /** @description Do not try again */
+                    final?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    extendTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Rises with every claim */
+                    attempt: number;
+                    /**
+                     * @description In seconds
+                     * @default 60
+                     */
+                    lease?: number;
+                    progress?: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    cancelTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Rises with every claim */
+                    attempt?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    retryTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Rises with every claim */
+                    attempt?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listQueues: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Queue"][];
+                        /** @description The cursor of the next page, or null on the last */
+                        next: string | null;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getStatus: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        healthy: boolean;
+                        problems: string[];
+                        index: {
+                            up: boolean;
+                            feedPosition: number | null;
+                            hasWorker: boolean;
+                        };
+                        shards: {
+                            name: string;
+                            /** @description Host, port and database */
+                            address: string;
+                            weight: number;
+                            slots: number;
+                            ranges: {
+                                from: number;
+                                to: number;
+                            }[];
+                            up: boolean;
+                            /** @description Beyond 100,000, this may be some seconds old */
+                            photos: number | null;
+                            bytes: number | null;
+                            /** @description Rises by about one for each vote */
+                            votesCast: number | null;
+                            /** @description The age of its oldest write that is not in the index database yet */
+                            relayLagMs: number | null;
+                            /** @description The age of the oldest feed batch that its tag boards have not taken in */
+                            boardLagMs: number | null;
+                        }[];
+                        /** @description The cluster's own tasks */
+                        tasks: {
+                            pending: number;
+                            running: number;
+                            failed: number;
+                        } | null;
+                        /** @description The memory of the proxy that answered */
+                        view?: {
+                            lagMs: number;
+                            warm: boolean;
+                            bytes: number;
+                            fixedBytes: number;
+                        };
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+}

@@ -1,0 +1,63 @@
+import type { MaybeOptionalInit } from 'openapi-fetch';
+import type { components, operations, paths } from './schema.ts';
+
+type Schemas = components['schemas'];
+
+export type Photo = Schemas['Photo'];
+export type NewPhoto = Schemas['NewPhoto'];
+export type Standing = Schemas['Standing'];
+export type VoteReply = Schemas['VoteReply'];
+export type Problem = Schemas['Problem'];
+export type Task = Schemas['Task'];
+export type NewTask = Exclude<operations['enqueue']['requestBody']['content']['application/json'], unknown[]>;
+export type FeedRecord = Schemas['PhotoRecord'] | Schemas['MessageRecord'];
+
+export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
+
+/** The paths that take a method. */
+export type PathOf<M extends Method> = {
+  [Path in keyof paths]: paths[Path] extends Record<M, object> ? Path : never;
+}[keyof paths];
+
+/** A route's `params`, `body` and `signal`. They may be left out where nothing is required. */
+export type Arguments<M extends Method, Path extends keyof paths> = [
+  MaybeOptionalInit<paths[Path], M>,
+] extends [infer Init]
+  ? undefined extends Init
+    ? [init?: Init]
+    : [init: Init]
+  : never;
+
+type BodyOf<Response> = Response extends { content: { 'application/json': infer Body } } ? Body : undefined;
+
+/** The body of a route's successful reply. */
+export type Reply<M extends Method, Path extends keyof paths> = paths[Path][M] extends {
+  responses: infer All;
+}
+  ? BodyOf<All[keyof All & (200 | 201 | 202 | 204)]>
+  : never;
+
+/** Calls a route, and returns its reply or throws a `RankshardError`. */
+export type Call<M extends Method> = <Path extends PathOf<M>>(
+  path: Path,
+  ...init: Arguments<M, Path>
+) => Promise<Reply<M, Path>>;
+
+export interface Page<Item> {
+  readonly items: Item[];
+  readonly next: string | null;
+}
+
+/** The paths that reply with pages. */
+export type ListPath = {
+  [Path in PathOf<'get'>]: Reply<'get', Path> extends Page<unknown> ? Path : never;
+}[PathOf<'get'>];
+
+export type ItemOf<Path extends ListPath> = Reply<'get', Path> extends Page<infer Item> ? Item : never;
+
+/** What the feed and queue helpers need of a client. */
+export interface Calls {
+  readonly get: Call<'get'>;
+  readonly post: Call<'post'>;
+  readonly put: Call<'put'>;
+}

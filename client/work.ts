@@ -1,0 +1,112 @@
+import { RankshardError } from './error.ts';
+import { type Persistence, pause, persist } from './pause.ts';
+import type { Calls, Task } from './types.ts';
+
+export interface WorkOptions extends Persistence {
+  /** How many tasks run at once. 1 by default. */
+  readonly concurrency?: number;
+  /** In seconds, 60 by default. It is renewed while the handler runs. */
+  readonly lease?: number;
+}
+
+export interface TaskContext {
+  /** Aborts when the task is no longer this worker's: it was cancelled, or claimed again. */
+  readonly signal: AbortSignal;
+}
+
+/** What it returns is the task's result. If it throws, the attempt has failed. */
+export type TaskHandler = (task: Task, context: TaskContext) => unknown;
+
+const waitSeconds = 25;
+const maxClaim = 1000;
+const maxErrorLength = 4000;
+
+/** See `Rankshard.work`. */
+export async function work(
+  client: Calls,
+  queue: string,
+  handler: TaskHandler,
+  options: WorkOptions,
+): Promise<void> {
+  const { concurrency = 1, lease = 60, signal, onError } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw new TypeError('concurrency must be a whole number, 1 or more.');
+  const running = new Set<Promise<void>>();
+  let onRoom = (): void => {};
+
+  function claim() {
+    const body = { limit: Math.min(concurrency - running.size, maxClaim), lease, wait: waitSeconds };
+    return client.post('/v1/queues/{queue}/claim', { params: { path: { queue } }, body, signal });
+  }
+
+  try {
+    for (let claimed = await persist(claim, options); claimed; claimed = await persist(claim, options)) {
+      for (const task of claimed.items) {
+        const run = runTask(client, task, handler, lease, onError).finally(() => {
+          running.delete(run);
+          onRoom();
+        });
+        running.add(run);
+      }
+      if (running.size >= concurrency) await new Promise<void>((resolve) => (onRoom = resolve));
+    }
+  } finally {
+    await Promise.all(running);
+  }
+}
+
+async function runTask(
+  client: Calls,
+  task: Task,
+  handler: TaskHandler,
+  lease: number,
+  onError: Persistence['onError'],
+): Promise<void> {
+  const params = { path: { id: task.id } };
+  const { attempt } = task;
+  const lost = new AbortController();
+  const ended = new AbortController();
+
+  async function keepLease({ signal }: AbortController): Promise<void> {
+    for (;;) {
+      await pause((lease * 1000) / 3, signal);
+      if (signal.aborted || lost.signal.aborted) return;
+      await client
+        .post('/v1/tasks/{id}/extend', { params, body: { attempt, lease }, signal })
+        .catch((error) => {
+          if (hasCode(error, 'stale_attempt', 'not_found')) lost.abort(error);
+          else if (!signal.aborted) onError?.(error);
+        });
+    }
+  }
+
+  async function fail(cause: unknown): Promise<void> {
+    const error = storable(cause instanceof Error ? cause.message : String(cause));
+    if (!lost.signal.aborted) await client.post('/v1/tasks/{id}/fail', { params, body: { attempt, error } });
+  }
+
+  async function complete(result: unknown): Promise<void> {
+    if (lost.signal.aborted) return;
+    await client.post('/v1/tasks/{id}/complete', { params, body: { attempt, result } }).catch((error) => {
+      // A result that cannot be stored is the handler's failure.
+      if (error instanceof RankshardError && !hasCode(error, 'invalid', 'too_large')) throw error;
+      return fail(error);
+    });
+  }
+
+  const renewing = keepLease(ended);
+  await (async () => handler(task, { signal: lost.signal }))()
+    .finally(() => ended.abort())
+    .then(complete, fail)
+    .catch((error) => onError?.(error));
+  await renewing;
+}
+
+function hasCode(error: unknown, ...codes: RankshardError['code'][]): boolean {
+  return error instanceof RankshardError && codes.includes(error.code);
+}
+
+/** The proxy refuses text that PostgreSQL cannot hold. */
+function storable(text: string): string {
+  return text.slice(0, maxErrorLength).replaceAll('\0', '').toWellFormed();
+}

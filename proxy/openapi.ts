@@ -1,0 +1,96 @@
+import { createRequire } from 'node:module';
+import { isDeepStrictEqual } from 'node:util';
+import type { FastifyDynamicSwaggerOptions, SwaggerTransform } from '@fastify/swagger';
+import { roleAllows, roles } from '../core/key.ts';
+import { ProblemSchema } from '../core/schemas/common.ts';
+import { bodyIsOptional } from './optional-body.ts';
+
+type Json = Record<string, unknown>;
+
+const introduction = `Send a key as \`Authorization: Bearer KEY\`. Errors are RFC 9457 problem documents with a stable \`code\`.
+A proxy that is more than a second behind says so in a \`Rankshard-Lag-Ms\` header.`;
+
+const problem = { content: { 'application/problem+json': { schema: ProblemSchema } } };
+const retryAfter = { 'Retry-After': { description: 'Seconds to wait', schema: { type: 'integer' } } };
+const problemResponses = {
+  Refused: { description: 'The request was refused. A 429 has Retry-After.', ...problem },
+  Unauthorized: { description: 'The key is missing, unknown or revoked', ...problem },
+  Forbidden: { description: "The key's role does not allow this", ...problem },
+  Unavailable: { description: 'A database is down, or the proxy is full', headers: retryAfter, ...problem },
+};
+const problemsByStatus = { 401: 'Unauthorized', 403: 'Forbidden', '4XX': 'Refused', 503: 'Unavailable' };
+
+/** The part of the OpenAPI document that does not come from the routes. */
+export function documentHead(): FastifyDynamicSwaggerOptions['openapi'] {
+  const { version, description } = createRequire(import.meta.url)('rankshard/package.json');
+  return {
+    openapi: '3.1.0',
+    info: { title: 'rankshard', version, description: `${description}.\n\n${introduction}` },
+    components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+  };
+}
+
+/** Adds to a route's schema what its options say: who may call it, and whether it needs a body. */
+export const describeRoute: SwaggerTransform = ({ schema, url, route }) => {
+  const role = route.config?.role ?? 'admin';
+  if (role === 'anyone') return { url, schema: { ...schema, security: [] } };
+  const allowed = roles.filter((held) => roleAllows(held, role)).join(', ');
+  return {
+    url,
+    schema: {
+      ...schema,
+      description: [schema?.description, `Roles: ${allowed}.`].filter(Boolean).join('\n\n'),
+      security: [{ key: [] }],
+      'x-role': role,
+      ...(route.preValidation === bodyIsOptional.preValidation && { 'x-body-is-optional': true }),
+    },
+  };
+};
+
+interface Operation {
+  readonly 'x-role'?: string;
+  'x-body-is-optional'?: boolean;
+  readonly requestBody?: { required: boolean };
+  readonly responses: Json;
+}
+
+/** Finishes the document: problem responses on each route, and every schema with a title as a component. */
+export function withComponents(document: { paths?: object; components?: object }): Json {
+  for (const methods of Object.values(document.paths ?? {})) {
+    for (const operation of Object.values<Operation>(methods)) finishOperation(operation);
+  }
+  const schemas: Json = {};
+  const paths = hoistTitled(document.paths, schemas);
+  const responses = hoistTitled(problemResponses, schemas);
+  const byName = Object.entries(schemas).sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    ...document,
+    paths,
+    components: { ...document.components, responses, schemas: Object.fromEntries(byName) },
+  };
+}
+
+function finishOperation(operation: Operation): void {
+  if (operation.requestBody) operation.requestBody.required = !operation['x-body-is-optional'];
+  delete operation['x-body-is-optional'];
+  for (const response of Object.values(operation.responses) as Json[]) {
+    if (response.description === 'Default Response') response.description = 'Success';
+  }
+  if (!operation['x-role']) return;
+  for (const [status, name] of Object.entries(problemsByStatus)) {
+    operation.responses[status] ??= { $ref: `#/components/responses/${name}` };
+  }
+}
+
+/** Copies `value`, with a reference in place of each schema that has a title, which goes into `schemas`. */
+function hoistTitled(value: unknown, schemas: Json): unknown {
+  if (Array.isArray(value)) return value.map((item) => hoistTitled(item, schemas));
+  if (typeof value !== 'object' || value === null) return value;
+  const copy = Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [name, hoistTitled(inner, schemas)]),
+  );
+  // A nullable variant of a titled schema has a list of types, and stays where it is.
+  if (typeof copy.title !== 'string' || Array.isArray(copy.type)) return copy;
+  schemas[copy.title] ??= copy;
+  return isDeepStrictEqual(schemas[copy.title], copy) ? { $ref: `#/components/schemas/${copy.title}` } : copy;
+}

@@ -1,0 +1,152 @@
+import { once } from 'node:events';
+import { beforeAll, expect, test } from 'vitest';
+import { Rankshard, type TaskHandler, type WorkOptions } from '../../client/index.ts';
+import { defer } from '../support/cleanup.ts';
+import { startCluster, type TestCluster } from '../support/cluster.ts';
+import { startTcpRelay } from '../support/tcp-relay.ts';
+
+let site: TestCluster;
+let client: Rankshard;
+
+beforeAll(async () => {
+  site = await startCluster();
+  client = new Rankshard({ url: site.api.url, key: site.keys.app });
+});
+
+const taskOf = ({ id }: { id: number }) => client.get('/v1/tasks/{id}', { params: { path: { id } } });
+const post = (...messages: unknown[]) =>
+  messages.reduce<Promise<unknown>>(
+    (before, message) => before.then(() => client.post('/v1/feed', { body: { message } })),
+    Promise.resolve(),
+  );
+
+async function newReader(name: string) {
+  await site.settle();
+  await client.put('/v1/feed/readers/{name}', { params: { path: { name } } });
+}
+
+function startWork(queue: string, handler: TaskHandler, options: WorkOptions = {}, worker = client) {
+  const stopping = new AbortController();
+  const working = worker.work(queue, handler, { ...options, signal: stopping.signal });
+  const stop = () => {
+    stopping.abort();
+    return working;
+  };
+  defer(stop);
+  return stop;
+}
+
+test('it adds, votes, ranks and deletes, with any text in a path', async () => {
+  const { id } = await client.addPhoto({ user: 'alice', key: 'a' });
+  const voter = 'a/b?c#d %2F 猫';
+  expect(await client.vote(id, voter, 4.5)).toMatchObject({ rating: 4.5, votes: 1 });
+  expect(await client.get('/v1/photos/{id}/votes/{voter}', { params: { path: { id, voter } } })).toMatchObject({ voter });
+  expect(await client.rank(id, { fresh: true })).toMatchObject({ rank: 1 });
+  expect(await client.delete('/v1/photos/{id}', { params: { path: { id } } })).toBeUndefined();
+  await expect(client.vote(id, voter, 1)).rejects.toMatchObject({
+    status: 404, code: 'not_found', message: 'There is no such photo.',
+  });
+});
+
+test('a list yields every item of every page, in order', async () => {
+  for (const rating of [1, 5, 2, 4, 3]) await client.addPhoto({ user: `u${rating}`, tags: ['t'], base: { rating } });
+  const ratings = [];
+  for await (const { rating } of client.list('/v1/top', { params: { query: { tag: 't', limit: 2, fresh: true } } }))
+    ratings.push(rating);
+  expect(ratings).toEqual([5, 4, 3, 2, 1]);
+});
+
+test('following the feed resumes at the record whose handling did not end', async () => {
+  await newReader('resumes');
+  await post(1, 2, 3, 4, 5);
+  const seen: unknown[] = [];
+  const followUntil = async (last: number) => {
+    for await (const record of client.follow('resumes', { limit: 2 })) {
+      if (record.type !== 'message') continue;
+      seen.push(record.message);
+      if (record.message === last) throw new Error('crash');
+    }
+  };
+  await expect(followUntil(4)).rejects.toThrow('crash');
+  await expect(followUntil(5)).rejects.toThrow('crash');
+  expect(seen).toEqual([1, 2, 3, 4, 4, 5]);
+});
+
+test('the feed and a queue sit out an outage, and end on their signal', async () => {
+  await newReader('outage');
+  const network = await startTcpRelay(site.api.url);
+  const distant = new Rankshard({ url: network.url, key: site.keys.app, retries: 0 });
+  const failed = new Set<string>();
+  const stop = new AbortController();
+  const seen: unknown[] = [];
+  network.cut();
+  const following = (async () => {
+    for await (const record of distant.follow('outage', { signal: stop.signal, onError: () => failed.add('feed') }))
+      seen.push(record);
+  })();
+  startWork('outage', () => 'back', { onError: () => failed.add('queue') }, distant);
+  await post('meanwhile');
+  const task = await client.enqueue('outage', { content: null });
+  await expect.poll(() => failed.size).toBe(2);
+
+  network.restore();
+  await expect.poll(() => seen).toMatchObject([{ message: 'meanwhile' }]);
+  await expect.poll(() => taskOf(task)).toMatchObject({ status: 'done', result: 'back' });
+  stop.abort();
+  await following;
+  expect(await site.api.ok('GET', '/v1/feed/readers/outage')).toMatchObject({ lag: 0 });
+});
+
+test('a refusal ends the feed and a queue with its error', async () => {
+  const reader = new Rankshard({ url: site.api.url, key: site.keys.read });
+  await expect(reader.follow('r').next()).rejects.toMatchObject({ code: 'forbidden' });
+  await expect(reader.work('q', () => {})).rejects.toMatchObject({ code: 'forbidden' });
+});
+
+test('a worker stores results and errors, also those that the proxy could not take as they are', async () => {
+  const handlers = [
+    () => ({ width: 320 }),
+    () => Promise.reject(new Error('bad\0 \ud800')),
+    () => 'x'.repeat(100_000),
+    () => 1n,
+  ];
+  const tasks = await Promise.all(handlers.map((_, content) => client.enqueue('results', { content, maxAttempts: 1 })));
+  startWork('results', ({ content }) => handlers[content as number]!());
+  await expect.poll(() => Promise.all(tasks.map(taskOf))).toMatchObject([
+    { status: 'done', result: { width: 320 } },
+    { status: 'failed', error: 'bad \ufffd' },
+    { status: 'failed', error: expect.stringContaining('larger than') },
+    { status: 'failed', error: expect.stringContaining('BigInt') },
+  ]);
+});
+
+test('a worker runs no more than it may, and finishes what it began before it stops', async () => {
+  for (let content = 0; content < 5; content++) await client.enqueue('bounded', { content });
+  const releases: (() => void)[] = [];
+  const stop = startWork('bounded', () => new Promise<void>((resolve) => releases.push(resolve)), { concurrency: 2 });
+  await expect.poll(() => releases.length).toBe(2);
+  releases[0]!();
+  await expect.poll(() => releases.length).toBe(3);
+
+  const stopped = stop();
+  for (const release of releases) release();
+  await stopped;
+  expect(await site.api.all('/v1/queues')).toContainEqual(
+    expect.objectContaining({ queue: 'bounded', done: 3, running: 0, pending: 2 }),
+  );
+});
+
+test("a worker renews its lease, and tells the handler when the task is no longer its own", async () => {
+  const task = await client.enqueue('long', { content: null });
+  let firstLease: string | null = null;
+  let reason: unknown;
+  startWork('long', async ({ leaseUntil }, { signal }) => {
+    firstLease ??= leaseUntil;
+    await once(signal, 'abort');
+    reason = signal.reason;
+  }, { lease: 1.5 });
+  await expect.poll(async () => firstLease !== null && (await taskOf(task)).leaseUntil! > firstLease).toBe(true);
+
+  await client.post('/v1/tasks/{id}/cancel', { params: { path: { id: task.id } } });
+  await expect.poll(() => reason).toMatchObject({ code: 'stale_attempt' });
+});
