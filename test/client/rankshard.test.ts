@@ -40,18 +40,25 @@ test('it adds, votes, ranks and deletes, with any text in a path', async () => {
   const { id } = await client.addPhoto({ user: 'alice', key: 'a' });
   const voter = 'a/b?c#d %2F 猫';
   expect(await client.vote(id, voter, 4.5)).toMatchObject({ rating: 4.5, votes: 1 });
-  expect(await client.get('/v1/photos/{id}/votes/{voter}', { params: { path: { id, voter } } })).toMatchObject({ voter });
+  expect(
+    await client.get('/v1/photos/{id}/votes/{voter}', { params: { path: { id, voter } } }),
+  ).toMatchObject({ voter });
   expect(await client.rank(id, { fresh: true })).toMatchObject({ rank: 1 });
   expect(await client.delete('/v1/photos/{id}', { params: { path: { id } } })).toBeUndefined();
   await expect(client.vote(id, voter, 1)).rejects.toMatchObject({
-    status: 404, code: 'not_found', message: 'There is no such photo.',
+    status: 404,
+    code: 'not_found',
+    message: 'There is no such photo.',
   });
 });
 
 test('a list yields every item of every page, in order', async () => {
-  for (const rating of [1, 5, 2, 4, 3]) await client.addPhoto({ user: `u${rating}`, tags: ['t'], base: { rating } });
+  for (const rating of [1, 5, 2, 4, 3])
+    await client.addPhoto({ user: `u${rating}`, tags: ['t'], base: { rating } });
   const ratings = [];
-  for await (const { rating } of client.list('/v1/top', { params: { query: { tag: 't', limit: 2, fresh: true } } }))
+  for await (const { rating } of client.list('/v1/top', {
+    params: { query: { tag: 't', limit: 2, fresh: true } },
+  }))
     ratings.push(rating);
   expect(ratings).toEqual([5, 4, 3, 2, 1]);
 });
@@ -81,7 +88,10 @@ test('the feed and a queue sit out an outage, and end on their signal', async ()
   const seen: unknown[] = [];
   network.cut();
   const following = (async () => {
-    for await (const record of distant.follow('outage', { signal: stop.signal, onError: () => failed.add('feed') }))
+    for await (const record of distant.follow('outage', {
+      signal: stop.signal,
+      onError: () => failed.add('feed'),
+    }))
       seen.push(record);
   })();
   startWork('outage', () => 'back', { onError: () => failed.add('queue') }, distant);
@@ -110,20 +120,26 @@ test('a worker stores results and errors, also those that the proxy could not ta
     () => 'x'.repeat(100_000),
     () => 1n,
   ];
-  const tasks = await Promise.all(handlers.map((_, content) => client.enqueue('results', { content, maxAttempts: 1 })));
+  const tasks = await Promise.all(
+    handlers.map((_, content) => client.enqueue('results', { content, maxAttempts: 1 })),
+  );
   startWork('results', ({ content }) => handlers[content as number]!());
-  await expect.poll(() => Promise.all(tasks.map(taskOf))).toMatchObject([
-    { status: 'done', result: { width: 320 } },
-    { status: 'failed', error: 'bad \ufffd' },
-    { status: 'failed', error: expect.stringContaining('larger than') },
-    { status: 'failed', error: expect.stringContaining('BigInt') },
-  ]);
+  await expect
+    .poll(() => Promise.all(tasks.map(taskOf)))
+    .toMatchObject([
+      { status: 'done', result: { width: 320 } },
+      { status: 'failed', error: 'bad \ufffd' },
+      { status: 'failed', error: expect.stringContaining('larger than') },
+      { status: 'failed', error: expect.stringContaining('BigInt') },
+    ]);
 });
 
 test('a worker runs no more than it may, and finishes what it began before it stops', async () => {
   for (let content = 0; content < 5; content++) await client.enqueue('bounded', { content });
   const releases: (() => void)[] = [];
-  const stop = startWork('bounded', () => new Promise<void>((resolve) => releases.push(resolve)), { concurrency: 2 });
+  const stop = startWork('bounded', () => new Promise<void>((resolve) => releases.push(resolve)), {
+    concurrency: 2,
+  });
   await expect.poll(() => releases.length).toBe(2);
   releases[0]!();
   await expect.poll(() => releases.length).toBe(3);
@@ -136,16 +152,22 @@ test('a worker runs no more than it may, and finishes what it began before it st
   );
 });
 
-test("a worker renews its lease, and tells the handler when the task is no longer its own", async () => {
+test('a worker renews its lease, and tells the handler when the task is no longer its own', async () => {
   const task = await client.enqueue('long', { content: null });
   let firstLease: string | null = null;
   let reason: unknown;
-  startWork('long', async ({ leaseUntil }, { signal }) => {
-    firstLease ??= leaseUntil;
-    await once(signal, 'abort');
-    reason = signal.reason;
-  }, { lease: 1.5 });
-  await expect.poll(async () => firstLease !== null && (await taskOf(task)).leaseUntil! > firstLease).toBe(true);
+  startWork(
+    'long',
+    async ({ leaseUntil }, { signal }) => {
+      firstLease ??= leaseUntil;
+      await once(signal, 'abort');
+      reason = signal.reason;
+    },
+    { lease: 1.5 },
+  );
+  await expect
+    .poll(async () => firstLease !== null && (await taskOf(task)).leaseUntil! > firstLease)
+    .toBe(true);
 
   await client.post('/v1/tasks/{id}/cancel', { params: { path: { id: task.id } } });
   await expect.poll(() => reason).toMatchObject({ code: 'stale_attempt' });

@@ -4,10 +4,14 @@ import { type ClientOptions, Rankshard } from '../../client/index.ts';
 type Answer = (request: Request) => Response | Promise<Response>;
 
 const fine: Answer = () => Response.json({ fine: true });
-const problem = (status: number, code: string, headers = {}): Answer => () =>
-  Response.json({ code, detail: `It was ${code}.` }, { status, headers });
-const broken = (code: string): Answer => () =>
-  Promise.reject(new TypeError('fetch failed', { cause: Object.assign(new Error(code), { code }) }));
+const problem =
+  (status: number, code: string, headers = {}): Answer =>
+  () =>
+    Response.json({ code, detail: `It was ${code}.` }, { status, headers });
+const broken =
+  (code: string): Answer =>
+  () =>
+    Promise.reject(new TypeError('fetch failed', { cause: Object.assign(new Error(code), { code }) }));
 const silent: Answer = ({ signal }) =>
   new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
 
@@ -65,7 +69,11 @@ const task = { path: { id: 1 } };
 test.for<[string, boolean, (client: Rankshard) => Promise<unknown>]>([
   ['a photo with a key', true, (c) => c.addPhoto({ user: 'u', key: 0 })],
   ['a photo without', false, (c) => c.addPhoto({ user: 'u', key: null })],
-  ['photos, one without', false, (c) => c.post('/v1/photos', { body: [{ user: 'u', key: 'k' }, { user: 'u' }] })],
+  [
+    'photos, one without',
+    false,
+    (c) => c.post('/v1/photos', { body: [{ user: 'u', key: 'k' }, { user: 'u' }] }),
+  ],
   ['a task with a key', true, (c) => c.enqueue('q', { content: 1, key: 'k' })],
   ['a task without', false, (c) => c.enqueue('q', { content: 1 })],
   ['a message without', false, (c) => c.post('/v1/feed', { body: { message: 1 } })],
@@ -86,7 +94,9 @@ test.for<[string, boolean, (client: Rankshard) => Promise<unknown>]>([
 
 test("an attempt's time limit comes on top of its wait", async () => {
   const { client } = scripted([silent], { timeoutMs: 1000 });
-  const error = await outcomeOf(client.post('/v1/queues/{queue}/claim', { params: queue, body: { wait: 2 } }));
+  const error = await outcomeOf(
+    client.post('/v1/queues/{queue}/claim', { params: queue, body: { wait: 2 } }),
+  );
   expect(error).toMatchObject({ code: 'no_answer', message: expect.stringContaining('after 3000 ms') });
 });
 
@@ -103,7 +113,8 @@ test('a signal ends a request, and the pause between two', async () => {
 
 test('a name that a URL would drop is refused, since the request would reach another route', async () => {
   const { client, sentAtMs } = scripted([fine]);
-  for (const voter of ['', '.', '..']) await expect(client.vote('8edd-1', voter, 5)).rejects.toThrow('voter cannot be');
+  for (const voter of ['', '.', '..'])
+    await expect(client.vote('8edd-1', voter, 5)).rejects.toThrow('voter cannot be');
   expect(sentAtMs).toEqual([]);
 });
 

@@ -19,7 +19,9 @@ beforeAll(async () => {
 
 test('every route has its own name, a summary and a tag, and pages are left out', () => {
   expect(document.openapi).toBe('3.1.0');
-  expect(operations.filter(({ operationId, summary, tags }) => !(operationId && summary && tags))).toEqual([]);
+  expect(operations.filter(({ operationId, summary, tags }) => !(operationId && summary && tags))).toEqual(
+    [],
+  );
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
 });
 
@@ -29,7 +31,11 @@ test("each route's stated role is the one that the proxy asks for", async () => 
   for (const { path, method, security, responses, 'x-role': role } of guarded) {
     const statusFor = async (api: Api) =>
       (await api.request(method.toUpperCase(), path.replaceAll(/\{\w+\}/g, '1'))).status;
-    expect({ path, security, without: await statusFor(stranger) }).toEqual({ path, security: [{ key: [] }], without: 401 });
+    expect({ path, security, without: await statusFor(stranger) }).toEqual({
+      path,
+      security: [{ key: [] }],
+      without: 401,
+    });
     expect([path, (await statusFor(site.as('read'))) === 403]).toEqual([path, role !== 'read']);
     if (role === 'admin') expect([path, await statusFor(site.as('app'))]).toEqual([path, 403]);
     expect(Object.keys(responses)).toEqual(expect.arrayContaining(['401', '403', '4XX', '503']));
@@ -37,7 +43,9 @@ test("each route's stated role is the one that the proxy asks for", async () => 
 });
 
 test('titled schemas are components, and every reference leads to one', () => {
-  expect(Object.keys(document.components.schemas)).toEqual(expect.arrayContaining(['Photo', 'Problem', 'Task']));
+  expect(Object.keys(document.components.schemas)).toEqual(
+    expect.arrayContaining(['Photo', 'Problem', 'Task']),
+  );
   const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/components\/(\w+)\/([^"]+)"/g)];
   expect(references.length).toBeGreaterThan(100);
   expect(references.filter(([, kind, name]) => !document.components[kind!][name!])).toEqual([]);
@@ -45,8 +53,12 @@ test('titled schemas are components, and every reference leads to one', () => {
 
 test('what has a default is optional', () => {
   const { paths } = document;
-  expect(paths['/v1/top'].get.parameters).toContainEqual(expect.objectContaining({ name: 'limit', required: false }));
-  expect(paths['/v1/rank'].get.parameters).toContainEqual(expect.objectContaining({ name: 'rating', required: true }));
+  expect(paths['/v1/top'].get.parameters).toContainEqual(
+    expect.objectContaining({ name: 'limit', required: false }),
+  );
+  expect(paths['/v1/rank'].get.parameters).toContainEqual(
+    expect.objectContaining({ name: 'rating', required: true }),
+  );
   expect(paths['/v1/queues/{queue}/claim'].post.requestBody.required).toBe(false);
   expect(paths['/v1/votes'].post.requestBody.required).toBe(true);
 });

@@ -15,7 +15,10 @@ export async function startBrowser() {
 /** Opens a page, and notes every script error, policy violation and origin that it calls. */
 export async function openPage(
   url: string,
-  { browser, ...options }: BrowserContextOptions & { browser?: Awaited<ReturnType<typeof startBrowser>> } = {},
+  {
+    browser,
+    ...options
+  }: BrowserContextOptions & { browser?: Awaited<ReturnType<typeof startBrowser>> } = {},
 ) {
   const page = await (browser ?? (await startBrowser())).newPage(options);
   defer(() => page.close());
