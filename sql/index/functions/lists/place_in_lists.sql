@@ -31,6 +31,8 @@ begin
 
     target.size := target.size - removed + coalesce(cardinality(entering), 0);
     update lists set size = target.size where name = target.name and size <> target.size;
-    if target.size > target.capacity then perform trim_list(target.name, target.size - target.capacity); end if;
+    if target.size > target.capacity then
+      perform trim_list(target.name, target.size - target.capacity, target.filling_to);
+    end if;
   end loop;
 end $$;
