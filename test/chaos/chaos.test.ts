@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import type { History } from './history.ts';
+import { runChaos } from './run.ts';
+
+const { CHAOS_SEEDS = '1', CHAOS_FAULTS = '10', CHAOS_RECOVERY_MS = 'Infinity' } = process.env;
+const [firstSeed, lastSeed = firstSeed] = CHAOS_SEEDS.split('-').map(Number) as [number, number?];
+const seeds = Array.from({ length: lastSeed - firstSeed + 1 }, (_, n) => firstSeed + n);
+const faults = Number(CHAOS_FAULTS);
+
+test.for(seeds)(
+  `every promise holds through ${faults} faults, with seed %i`,
+  { timeout: 300_000 + faults * 20_000 },
+  async (seed) => {
+    const { history, violations, keepEvidence } = await runChaos(seed, faults);
+    for (const { name, endMs, recoveredMs } of history.faults) {
+      const tookMs = Math.round(recoveredMs - endMs);
+      if (tookMs > Number(CHAOS_RECOVERY_MS))
+        violations.push(`service was back only ${tookMs} ms after "${name}"`);
+    }
+    console.log(JSON.stringify({ seed, ...summaryOf(history), violations: violations.length }));
+
+    const evidence = violations.length > 0 ? `The history and the logs are in ${await keepEvidence()}` : '';
+    expect(violations.slice(0, 20), evidence).toEqual([]);
+    expect(history.faults).toHaveLength(faults);
+  },
+);
+
+function summaryOf({ faults, calls }: History) {
+  const recoveries = faults.map(({ name, endMs, recoveredMs }) => ({
+    name,
+    ms: Math.round(recoveredMs - endMs),
+  }));
+  return {
+    faults: faults.length,
+    during: tally(faults.flatMap(({ during }) => during)),
+    calls: tally(calls.map(({ outcome }) => outcome)),
+    slowestRecovery: recoveries.sort((a, b) => b.ms - a.ms)[0],
+  };
+}
+
+function tally(names: readonly string[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const name of names) counts[name] = (counts[name] ?? 0) + 1;
+  return counts;
+}

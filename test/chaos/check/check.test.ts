@@ -1,0 +1,153 @@
+import { describe, expect, test } from 'vitest';
+import { type Attempt, History, type Json, type Outcome, type Stored } from '../history.ts';
+import { violationsIn } from './check.ts';
+import { checkFeed } from './feed.ts';
+import { checkTasks } from './tasks.ts';
+
+const nothingStored: Stored = { photos: [], tasks: [] };
+
+function at(startMs: number, outcome: Outcome = 'done', answeredBy = 'proxy-1'): Attempt {
+  return { startMs, endMs: startMs + 10, outcome, answeredBy };
+}
+
+/** Photos a, b and c, rated 5, 4 and 3 by ann. */
+function threePhotos(): History {
+  const history = new History();
+  ['a', 'b', 'c'].forEach((key, n) => {
+    history.keys.set(key, key);
+    history.addedAt.set(key, `2020-01-0${n + 1}`);
+    history.wrote(at(0), key, { exists: true, 'vote:ann': 5 - n });
+  });
+  return history;
+}
+
+function answered(history: History, request: string, reply: Json, more = {}): History {
+  const [method, path] = request.split(' ') as [string, string];
+  history.calls.push({ ...at(10_000, 'done', 'proxy-2'), method, path, status: 200, reply, ...more });
+  return history;
+}
+
+function wrongAnswers(history: History): string {
+  return violationsIn(history, nothingStored)
+    .filter((violation) => violation.includes(' /v1/'))
+    .join('\n');
+}
+
+const doc = (key: string, rating: number, rank: number) => ({
+  key,
+  rating,
+  rank,
+  addedAt: threePhotos().addedAt.get(key),
+});
+const [a, b, c] = [doc('a', 5, 1), doc('b', 4, 2), doc('c', 3, 3)];
+
+describe('answers', () => {
+  test.for([
+    [[a, b, c], /^$/],
+    [[a, c], /b is left out/],
+    [[a, b], /c is left out/],
+    [[b, a, c], /out of order/],
+    [[a, b, b, c], /listed twice/],
+    [[a, { ...b, rank: 3 }, c], /above b/],
+    [[a, { ...b, rating: 4.5 }, c], /b has rating 4.5/],
+  ] as const)('list %#', ([items, verdict]) => {
+    expect(wrongAnswers(answered(threePhotos(), 'GET /v1/top', { items, next: null }))).toMatch(verdict);
+  });
+
+  test.for([
+    ['a fresh read may miss a write in flight', at(9995), '?fresh=true', 0, false],
+    ['a fresh read may miss a write that is unknown', at(100, 'unknown'), '?fresh=true', 0, false],
+    ['a fresh read may not miss an acknowledged write', at(9900), '?fresh=true', 0, true],
+    ["a plain read may miss another proxy's recent write", at(9900), '', 0, false],
+    ["a plain read may not miss its own proxy's write", at(9900, 'done', 'proxy-2'), '', 0, true],
+    ['a plain read may not be stale in silence', at(5000), '', 0, true],
+    ['a plain read may be as stale as it says', at(5000), '', 6000, false],
+  ] as const)('%s', ([, write, query, lagMs, isWrong]) => {
+    const history = answered(threePhotos(), `GET /v1/photos/a/rank${query}`, a, { lagMs });
+    history.wrote(write, 'a', { 'vote:ann': 4.5 });
+    expect(wrongAnswers(history) !== '').toBe(isWrong);
+  });
+
+  test.for([
+    ['proxy-1', /a has rating 5/],
+    ['proxy-2', /^$/],
+  ] as const)('a call that proxy-1 abandoned lands after a later one through %s', ([proxy, verdict]) => {
+    const history = answered(threePhotos(), 'GET /v1/photos/a?fresh=true', a);
+    history.wrote(at(100, 'unknown', 'proxy-1'), 'a', { 'vote:ann': 5 });
+    history.wrote(at(200, 'done', proxy), 'a', { 'vote:ann': 4.5 });
+    expect(wrongAnswers(history)).toMatch(verdict);
+  });
+
+  test('a 500 is wrong', () => {
+    const failure = { status: 500, outcome: 'unknown' };
+    expect(wrongAnswers(answered(threePhotos(), 'GET /v1/top', { status: 500 }, failure))).toMatch(/: 500/);
+  });
+});
+
+test('what is stored has every acknowledged write, once', () => {
+  const photos = [
+    { ...a, votes: 2, ballots: [{ voter: 'ann', score: 5 }] },
+    { ...b, votes: 0, ballots: [] },
+  ];
+  const violations = violationsIn(threePhotos(), { photos, tasks: [] }).join('\n');
+  for (const verdict of [/a has 5 from 2 votes/, /on b, ann has the score null/, /c is lost/]) {
+    expect(violations).toMatch(verdict);
+  }
+});
+
+test.for([
+  [
+    [
+      [1, 'added', 3, null],
+      [2, 'rated', 4, 3],
+      [3, 'rated', 5, 4],
+    ],
+    /^$/,
+  ],
+  [
+    [
+      [1, 'added', 3, null],
+      [3, 'rated', 5, 4],
+    ],
+    /jumps from 1 to 3/,
+  ],
+  [
+    [
+      [1, 'added', 3, null],
+      [2, 'rated', 5, 4],
+    ],
+    /cannot follow/,
+  ],
+  [
+    [
+      [1, 'added', 5, 4],
+      [2, 'added', 5, 4],
+    ],
+    /cannot follow/,
+  ],
+  [
+    [
+      [1, 'added', 5, 4],
+      [1, 'added', 3, null],
+    ],
+    /two records/,
+  ],
+  [[[1, 'added', 3, null]], /the feed leaves a/],
+] as const)('feed %#', ([records, verdict]) => {
+  const items = records.map(([position, type, rating, previousRating]) => {
+    return { position, type: `photo.${type}`, photo: 'a', rating, previousRating };
+  });
+  const history = answered(new History(), 'GET /v1/feed/readers/r/records', { items });
+  const photos = [{ ...a, id: 'a', previousRating: 4 }];
+  expect([...checkFeed(history, { photos, tasks: [] })].join('\n')).toMatch(verdict);
+});
+
+test('a task may not finish twice', () => {
+  const history = new History();
+  for (const result of [1, 2])
+    answered(history, 'POST /v1/tasks/7/complete', { id: 7 }, { body: { result } });
+  const tasks = [{ id: 7, status: 'done', attempt: 2, result: 2 }];
+  expect([...checkTasks(history, { photos: [], tasks })]).toEqual([
+    'task 7 was completed with 1, but holds 2',
+  ]);
+});

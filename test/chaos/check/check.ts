@@ -1,0 +1,41 @@
+import type { Call, History, Stored } from '../history.ts';
+import { checkAnswer } from './answers.ts';
+import { checkFeed } from './feed.ts';
+import { Possible } from './possible.ts';
+import { checkStored } from './stored.ts';
+import { checkTasks } from './tasks.ts';
+
+/** The routes whose answers show photos, ranks or votes. A delete's has no body, and later pages are not judged. */
+const showsPhotos =
+  /^(?!DELETE \/v1\/photos\/[^/]+$|.*cursor=)\w+ \/v1\/(photos|votes|rank|top|latest|histogram)/;
+
+/** The only refusals that the clients give cause for. Anything else but a 503 is wrong. */
+const fairRefusals = ['photo_hidden', 'stale_attempt', 'busy'];
+
+/** Every way in which a history breaks a promise. */
+export function violationsIn(history: History, stored: Stored): string[] {
+  const possible = new Possible(history);
+  const about = ({ method, path, startMs, answeredBy }: Call) =>
+    `${method} ${path} at ${Math.round(startMs)} on ${answeredBy}`;
+  return [
+    ...history.calls.flatMap((call) => wrongErrors(call).map((error) => `${about(call)}: ${error}`)),
+    ...history
+      .done(showsPhotos)
+      .flatMap((call) =>
+        [...checkAnswer(call, history, possible)].map((wrong) => `${about(call)}: ${wrong}`),
+      ),
+    ...checkStored(stored, possible),
+    ...checkFeed(history, stored),
+    ...checkTasks(history, stored),
+  ];
+}
+
+function wrongErrors({ status, outcome, reply }: Call): string[] {
+  if (status === undefined) return [];
+  const errors = outcome === 'done' ? (reply.items ?? []).map((item: typeof reply) => item.error) : [reply];
+  return errors
+    .filter(
+      (error: typeof reply) => error?.status && error.status !== 503 && !fairRefusals.includes(error.code),
+    )
+    .map((error: typeof reply) => `${error.status} ${error.detail}`);
+}

@@ -1,0 +1,42 @@
+import type { Call, Json } from '../history.ts';
+import type { Client } from './client.ts';
+import { addPhoto, type Photo, someScore, someTags, vote, voteOnAll } from './photos.ts';
+
+/** Changes a photo. If the outcome is unknown, it writes another value, which the first must never overwrite. */
+export async function changePhoto(client: Client, photos: readonly Photo[]): Promise<void> {
+  const { random } = client;
+  const photo = random.pick(photos);
+  const voter = random.pick(['ann', 'bob']);
+  const patch = (written: Json, body = written) =>
+    client.write(photo.key, written, 'PATCH', `/v1/photos/${photo.id}`, body);
+  const cast = () => vote(client, photo, voter, random.chance(15) ? null : someScore(random));
+  const change = random.pick<() => Promise<Call>>([
+    cast,
+    cast,
+    cast,
+    cast,
+    () => voteOnAll(client, random.shuffled(photos).slice(0, 4), voter),
+    () => patch({ tags: someTags(random) }),
+    () => patch({ hidden: random.chance(15) }),
+    (base = someScore(random)) => patch({ base }, { base: { rating: base } }),
+  ]);
+  if ((await change()).outcome === 'unknown') await change();
+}
+
+/** Casts a new voter's only vote, through any proxy until one acknowledges it. It must count exactly once. */
+export async function voteOnce(client: Client, photos: readonly Photo[]): Promise<void> {
+  const [photo, score] = [client.random.pick(photos), someScore(client.random)];
+  const voter = `voter-${client.history.calls.length}`;
+  await client.insist(() => {
+    client.roam();
+    return vote(client, photo, voter, score);
+  });
+}
+
+export async function addAndDeletePhoto(client: Client): Promise<void> {
+  const score = someScore(client.random);
+  const photo = await addPhoto(client, score);
+  await vote(client, photo, 'ann', score);
+  const gone = { exists: false, 'vote:ann': null };
+  await client.insist(() => client.write(photo.key, gone, 'DELETE', `/v1/photos/${photo.id}`));
+}

@@ -1,0 +1,36 @@
+import { rm } from 'node:fs/promises';
+import type { PostgresServer } from '../../../cli/local/postgres-server.ts';
+import { startPostgres } from '../../support/servers.ts';
+import { startTcpRelay } from '../../support/tcp-relay.ts';
+import { startAddress } from './address.ts';
+import { promote, startSynchronousStandby } from './standby.ts';
+
+export type DatabaseNode = Awaited<ReturnType<typeof startDatabaseNode>>;
+
+const settings = { fsync: 'off', shared_buffers: '16MB', wal_retrieve_retry_interval: '100ms' };
+
+/** One database on a server of its own. Calls come through `address`, and then through `relay`. */
+export async function startDatabaseNode(name: string) {
+  const server = await startPostgres(settings);
+  const relay = await startTcpRelay(server.url());
+  const node = {
+    name,
+    server,
+    relay,
+    address: await startAddress(relay.url),
+
+    startStandby: () => startSynchronousStandby(node.server, settings),
+
+    /** Puts a standby in the place of the dead server, at the same address or at a new one. */
+    async failOver(standby: PostgresServer, address: 'same' | 'new') {
+      await promote(standby);
+      await rm(node.server.folder, { recursive: true, maxRetries: 10 });
+      node.server = standby;
+      node.relay.cut();
+      node.relay = await startTcpRelay(standby.url());
+      if (address === 'same') node.address.leadTo(node.relay.url);
+      else node.address = await startAddress(node.relay.url);
+    },
+  };
+  return node;
+}
