@@ -19,7 +19,8 @@ export function toProblem(error: unknown, database: string): unknown {
     if (error.code === '3F000') {
       return new Problem('misconfigured', `${database} is not set up. Check its URL, or run rankshard init.`);
     }
-    if (!passingFault.test(error.code ?? '')) return error;
+    // A PANIC takes the server down, whatever its SQLSTATE: a log write past a quota has that of a bug.
+    if (error.severity !== 'PANIC' && !passingFault.test(error.code ?? '')) return error;
   }
   // A refused connection to a name with several addresses has a code, but no message.
   const { message, code } = error as NodeJS.ErrnoException;
