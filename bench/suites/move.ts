@@ -60,7 +60,7 @@ async function underTraffic(stage: Stage, work: () => Promise<unknown>) {
 async function copySeconds(source: PostgresServer, target: PostgresServer): Promise<number> {
   return secondsFor(async () => {
     for (const table of ['photos', 'tallies', 'votes']) {
-      await query(target, `create table public.copied_${table} (like rankshard.${table} including indexes)`);
+      await query(target, `create table public.copied_${table} (like rankshard.${table} including all)`);
       await connected(source, (from) =>
         connected(target, (to) =>
           pipeline(
