@@ -17,6 +17,9 @@ import type { Links } from './links.ts';
 import type { Log } from './log.ts';
 import { Readers } from './readers/readers.ts';
 import { Reads } from './reads.ts';
+import { parseRedisUrl } from './redis/address.ts';
+import type { RedisBus } from './redis/redis-bus.ts';
+import { VoteLimit } from './redis/vote-limit.ts';
 import { logFailure } from './repeat.ts';
 import { assertShardsCurrent, indexName } from './setup.ts';
 import { Signals } from './signals.ts';
@@ -36,7 +39,9 @@ export class Cluster implements Links {
   readonly index: Database;
   readonly topology: Topology;
   readonly log: Log;
-  readonly signals: Signals = new Signals();
+  readonly signals: Signals;
+  readonly redis: RedisBus | undefined;
+  readonly voteLimit: VoteLimit;
   readonly heads: Heads = new Heads();
   readonly feed: Feed;
   readonly barrier: Barrier;
@@ -51,11 +56,15 @@ export class Cluster implements Links {
   readonly #closing = new AbortController();
   readonly #background = new Set<Promise<unknown>>();
 
-  private constructor(index: Database, topology: Topology, { log }: ClusterOptions) {
+  private constructor(index: Database, topology: Topology, signals: Signals, log: Log, redis?: RedisBus) {
     setMaxListeners(0, this.signal);
     this.index = index;
     this.topology = topology;
     this.log = log;
+    this.signals = signals;
+    this.redis = redis;
+    signals.bus = redis;
+    this.voteLimit = new VoteLimit(topology, redis);
     this.feed = new Feed(index, this.signals);
     this.barrier = new Barrier(index, topology, this.heads, this.feed, this.signals);
     this.view = new View(this);
@@ -69,15 +78,21 @@ export class Cluster implements Links {
     this.inBackground(this.#followTopology());
   }
 
-  /** Needs the index database. A shard that is down fails only the requests that need it. */
-  static async open(options: ClusterOptions): Promise<Cluster> {
-    const index = new Database(indexName, options.indexUrl);
+  /** Needs the index database, and never waits for Redis. A shard that is down fails only the requests that need it. */
+  static async open({ indexUrl, redisUrl, log }: ClusterOptions): Promise<Cluster> {
+    const redisAddress = redisUrl === undefined ? undefined : parseRedisUrl(redisUrl);
+    const index = new Database(indexName, indexUrl);
     let topology: Topology | undefined;
     try {
       await assertSchemaCurrent(index, 'index');
       topology = await Topology.load(index);
       await assertShardsCurrent(topology.shards);
-      return new Cluster(index, topology, options);
+      const signals = new Signals();
+      if (!redisAddress) return new Cluster(index, topology, signals, log);
+      // Loaded here, so that a command without Redis starts without its client.
+      const { RedisBus } = await import('./redis/redis-bus.ts');
+      const redis = new RedisBus(redisAddress, topology.clusterId, signals, log);
+      return new Cluster(index, topology, signals, log, redis);
     } catch (error) {
       await Promise.all([index.close(), topology?.close()]);
       throw error;
@@ -106,6 +121,7 @@ export class Cluster implements Links {
     if (this.signal.aborted) return;
     this.#closing.abort();
     await Promise.all(this.#background);
+    this.redis?.close();
     await Promise.all([this.index.close(), this.topology.close()]);
   }
 

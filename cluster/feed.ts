@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { type Change, type PackedChange, unpackChange } from '../core/change.ts';
 import { Condition } from '../core/condition.ts';
 import type { FeedMark } from '../core/marks.ts';
+import { isProblem } from '../core/problem.ts';
 import { type FeedHeader, followFeed, type StoredBatch } from '../index-db/feed.ts';
 import type { Database } from '../postgres/database.ts';
 import type { Signals } from './signals.ts';
@@ -10,7 +11,12 @@ export interface FeedBatch extends FeedHeader {
   readonly changes: readonly Change[];
 }
 
-const pollMs = { alone: 20, withBus: 500 };
+/** How long it may hear nothing before it asks the index database. */
+const quietMs = { alone: 20, withHeartbeat: 500 };
+/** Signals from two relays may cross, so a gap is given this long to fill before it costs a query. */
+const gapMs = 20;
+/** Followers get control back at least this often. */
+const longestWaitMs = 100;
 const recentChanges = 20_000;
 
 /**
@@ -19,28 +25,31 @@ const recentChanges = 20_000;
  */
 export class Feed {
   readonly #index: Database;
-  readonly #signals: Signals;
   readonly #recent = new LRUCache<number, FeedBatch>({
     maxSize: recentChanges,
     sizeCalculation: ({ changes }) => 10 + changes.length,
   });
   readonly #reads = new Map<number, Promise<FeedBatch[]>>();
   readonly #news = new Condition();
-  #head = -1;
+  #head: { readonly batch: number; readonly token?: number } = { batch: -1 };
+  #heartbeatAtMs = -Infinity;
   #heardAtMs = performance.now();
 
   constructor(index: Database, signals: Signals) {
     this.#index = index;
-    this.#signals = signals;
     signals.on('feed', (stored) => {
       this.#remember(stored);
-      this.hearOf(stored.header.batch);
+      this.hearOf(stored.header.batch, stored.header.token);
+    });
+    signals.on('heartbeat', ({ batch, token }) => {
+      this.#heartbeatAtMs = performance.now();
+      this.hearOf(batch, token);
     });
   }
 
   /** The newest batch that this process has heard of. */
   get head(): number {
-    return this.#head;
+    return this.#head.batch;
   }
 
   /** When it last had news from the index database, by `performance.now()`. */
@@ -48,27 +57,33 @@ export class Feed {
     return this.#heardAtMs;
   }
 
+  /** Whether a leader's heartbeat is coming in. It tells of every batch, even one that no signal carried. */
+  get hasHeartbeat(): boolean {
+    return performance.now() < this.#heartbeatAtMs + quietMs.withHeartbeat;
+  }
+
   /** Takes note that the feed has just been seen to reach this batch. Followers that are behind read on. */
-  hearOf(batch: number): void {
-    this.#head = Math.max(this.#head, batch);
-    this.#heardAtMs = performance.now();
+  hearOf(batch: number, token?: number): void {
+    // An earlier batch is late news, or comes from a restored database. If nothing else comes, a poll tells which.
+    if (batch >= this.#head.batch) {
+      if (token !== undefined || batch > this.#head.batch) this.#head = { batch, token };
+      this.#heardAtMs = performance.now();
+    }
     this.#news.notify();
   }
 
   /**
-   * The batches that follow `mark`, with no gap. With nothing new, it waits for one poll and gives none.
+   * The batches that follow `mark`, with no gap. With nothing new, it waits a moment and gives none.
    * Throws `rewound` when the mark is no longer in the feed: the follower must then start afresh.
    */
   async after(mark: FeedMark, signal: AbortSignal): Promise<FeedBatch[]> {
-    const quietMs = this.#signals.bus?.connected ? pollMs.withBus : pollMs.alone;
-    await this.#news.until(
-      () => this.#head !== mark.batch,
-      this.#heardAtMs + quietMs - performance.now(),
-      signal,
-    );
+    await this.#news.until(() => !this.#isHead(mark), Math.min(this.#msToPoll, longestWaitMs), signal);
+    if (this.hasHeartbeat && this.#head.batch > mark.batch) {
+      await this.#news.until(() => this.#recent.has(mark.batch + 1), gapMs, signal);
+    }
     const batches = this.#recall(mark);
     if (batches.length > 0 || signal.aborted) return batches;
-    if (this.#head === mark.batch && performance.now() < this.#heardAtMs + quietMs / 2) return [];
+    if (this.#isHead(mark) && this.#msToPoll > 0) return [];
 
     let read = this.#reads.get(mark.token);
     if (!read) {
@@ -76,6 +91,14 @@ export class Feed {
       this.#reads.set(mark.token, read);
     }
     return read;
+  }
+
+  get #msToPoll(): number {
+    return this.#heardAtMs + (this.hasHeartbeat ? quietMs.withHeartbeat : quietMs.alone) - performance.now();
+  }
+
+  #isHead({ batch, token }: FeedMark): boolean {
+    return this.#head.batch === batch && (this.#head.token ?? token) === token;
   }
 
   #recall(mark: FeedMark): FeedBatch[] {
@@ -90,10 +113,16 @@ export class Feed {
 
   async #read(mark: FeedMark): Promise<FeedBatch[]> {
     const headBefore = this.#head;
-    const batches = (await followFeed(this.#index, mark)).map((stored) => this.#remember(stored));
+    const stored = await followFeed(this.#index, mark).catch((error) => {
+      // What is remembered may lead from the restored feed back into the one that was lost.
+      if (isProblem(error, 'rewound')) this.#recent.clear();
+      throw error;
+    });
+    const batches = stored.map((each) => this.#remember(each));
     // An empty read shows where the head is, even if that is lower than before, as it is after a restore.
-    if (batches.length === 0 && this.#head === headBefore) this.#head = mark.batch;
-    this.hearOf(batches.at(-1)?.batch ?? mark.batch);
+    if (batches.length === 0 && this.#head === headBefore) this.#head = mark;
+    const { batch, token } = batches.at(-1) ?? mark;
+    this.hearOf(batch, token);
     return batches;
   }
 

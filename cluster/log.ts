@@ -4,5 +4,5 @@ export type Log = Logger;
 
 /** Structured logs on standard error, which leaves standard output to results. */
 export function createLog(level: string): Log {
-  return pino({ level }, process.stderr);
+  return pino({ level, formatters: { level: (label) => ({ level: label }) } }, process.stderr);
 }

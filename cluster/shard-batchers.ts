@@ -2,22 +2,35 @@ import { Batcher } from '../core/batcher.ts';
 import type { Problem } from '../core/problem.ts';
 import type { Database } from '../postgres/database.ts';
 import type { Shard } from '../shard-db/shard.ts';
+import { Distribution } from './metrics/distribution.ts';
 
 export type ShardCall<Item, Result> = (shard: Shard, items: Item[]) => Promise<readonly (Result | Problem)[]>;
 
 /** Hands an item to a shard, in a batch with others. */
 export type Batched<Item, Result> = (shard: Shard, item: Item) => Promise<Result>;
 
+/** The sizes of this process's batches, by the kind of call. */
+export const batchSizes = new Map<string, Distribution>();
+
+const sizeBounds = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
+
 /** Gives each shard its own batcher for one kind of call, so that a slow shard holds up no other. */
 export function batchedByShard<Item, Result>(
   call: ShardCall<Item, Result>,
   maxBatch?: number,
+  kind: string = call.name || 'other',
 ): Batched<Item, Result> {
   const batchers = new WeakMap<Database, Batcher<Item, Result>>();
+  const sizes = batchSizes.get(kind) ?? new Distribution(sizeBounds);
+  batchSizes.set(kind, sizes);
+  const send: ShardCall<Item, Result> = (shard, items) => {
+    sizes.add(items.length);
+    return call(shard, items);
+  };
   return (shard, item) => {
     let batcher = batchers.get(shard.database);
     if (!batcher) {
-      batcher = new Batcher(shard.name, (items) => call(shard, items), maxBatch);
+      batcher = new Batcher(shard.name, (items) => send(shard, items), maxBatch);
       batchers.set(shard.database, batcher);
     }
     return batcher.add(item);

@@ -1,9 +1,12 @@
 import { EventEmitter } from 'node:events';
+import type { FeedMark } from '../core/marks.ts';
 import type { StoredBatch } from '../index-db/feed.ts';
 
 export interface Topics {
   /** A batch was appended to the feed. */
   feed: StoredBatch;
+  /** The leading worker is alive, and has just seen the feed end here. */
+  heartbeat: FeedMark;
   /** This shard's outbox has a new row. */
   outbox: number;
   /** Someone waits at the barrier, so the relay and the tag boards should not wait to fill their batches. */

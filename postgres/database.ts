@@ -1,5 +1,7 @@
 import pg from 'pg';
 import Pool from 'pg-pool';
+import { limits } from '../core/limits.ts';
+import { Problem } from '../core/problem.ts';
 import { checkUrl } from './address.ts';
 import { toProblem } from './errors.ts';
 
@@ -13,6 +15,10 @@ export interface DatabaseOptions {
 const { INT8 } = pg.types.builtins;
 const int8Array = 1016;
 const retireMs = 15_000;
+/** The calls that may wait for a connection: room for every long poll to look at once, and as many more. */
+const maxWaiting = 2 * limits.waitingPolls;
+/** A call that fails after this long, with no answer to any call meanwhile, shows that the server is silent. */
+const silenceMs = 2500;
 
 /** Ids, positions and sums all stay below 2⁵³, so `bigint` arrives as a number. */
 const types = new pg.TypeOverrides();
@@ -27,6 +33,9 @@ export class Database {
   readonly name: string;
   readonly url: string;
   readonly #pool: Pool<pg.Client>;
+  #answeredAtMs = -Infinity;
+  #isSilent = false;
+  #isProbing = false;
 
   constructor(name: string, url: string, { connections = 8, timeoutMs = 5000 }: DatabaseOptions = {}) {
     checkUrl(url, name);
@@ -62,29 +71,13 @@ export class Database {
 
   /** Runs one statement in a transaction of its own. */
   async query<Row>(text: string, values: unknown[] = []): Promise<Row[]> {
-    const client = await this.#connect();
-    try {
-      const { rows } = await client.query(text, values);
-      client.release();
-      return rows;
-    } catch (error) {
-      // After an ordinary SQL error the connection is fine. After anything else its state is unknown.
-      client.release(!(error instanceof pg.DatabaseError && error.severity === 'ERROR'));
-      throw toProblem(error, this.name);
-    }
+    // After an ordinary SQL error the connection is fine. After anything else its state is unknown.
+    return (await this.#lend((client) => client.query(text, values), isSqlError)).rows;
   }
 
   /** Lends a connection to `work`. If `work` throws, the connection is closed, which rolls back. */
-  async session<Result>(work: (client: pg.ClientBase) => Promise<Result>): Promise<Result> {
-    const client = await this.#connect();
-    try {
-      const result = await work(client);
-      client.release();
-      return result;
-    } catch (error) {
-      client.release(true);
-      throw toProblem(error, this.name);
-    }
+  session<Result>(work: (client: pg.ClientBase) => Promise<Result>): Promise<Result> {
+    return this.#lend(work, () => false);
   }
 
   /** Runs `work` in one transaction, begun with `mode`. */
@@ -119,13 +112,51 @@ export class Database {
     return this.#pool.end();
   }
 
-  async #connect(): Promise<pg.PoolClient> {
+  async #lend<Result>(
+    work: (client: pg.ClientBase) => Promise<Result>,
+    keepsConnection: (error: unknown) => boolean,
+  ): Promise<Result> {
+    this.#refuseIfHopeless();
+    const startMs = performance.now();
+    let client: pg.PoolClient | undefined;
+    const isProbe = this.#isSilent;
+    this.#isProbing ||= isProbe;
     try {
-      return await this.#pool.connect();
+      client = await this.#pool.connect();
+      const result = await work(client);
+      client.release();
+      this.#noteAnswer();
+      return result;
     } catch (error) {
+      client?.release(!keepsConnection(error));
+      const isTimeout = performance.now() - startMs > silenceMs;
+      if (!isTimeout || error instanceof pg.DatabaseError || error instanceof Problem) this.#noteAnswer();
+      else if (this.#answeredAtMs < startMs) this.#isSilent = true;
       throw toProblem(error, this.name);
+    } finally {
+      if (isProbe) this.#isProbing = false;
     }
   }
+
+  /** While the server is silent, one call at a time finds out whether it is back, and the others do not wait. */
+  #refuseIfHopeless(): void {
+    if (this.#isSilent && this.#isProbing) {
+      throw new Problem('unavailable', `${this.name} is unavailable: it has stopped answering.`);
+    }
+    if (this.#pool.waitingCount >= maxWaiting) {
+      throw new Problem('overloaded', `${this.name} has too much work waiting. Try again shortly.`);
+    }
+  }
+
+  /** A refusal is an answer too: it keeps nobody waiting. */
+  #noteAnswer(): void {
+    this.#answeredAtMs = performance.now();
+    this.#isSilent = false;
+  }
+}
+
+function isSqlError(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.severity === 'ERROR';
 }
 
 function callText(name: string, args: readonly unknown[]): string {

@@ -4,12 +4,14 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { limits } from '../core/limits.ts';
 import { Problem } from '../core/problem.ts';
 import type { Api } from './api.ts';
+import { closeGracefully } from './closing.ts';
 import { serveConsole } from './console/serve.ts';
 import { serveDocs } from './docs.ts';
 import { gate } from './gate.ts';
 import { readInputStrictly } from './input.ts';
+import { Metrics } from './metrics.ts';
 import { gatherPipelinedReplies } from './pipelining.ts';
-import { sendProblem } from './problems.ts';
+import { maxHeadBytes, problemSender, refuseConnection } from './problems.ts';
 import { feedRoutes } from './routes/feed.ts';
 import { healthRoutes } from './routes/health.ts';
 import { listRoutes } from './routes/lists.ts';
@@ -37,22 +39,32 @@ const versionOneRoutes = [
   shardRoutes,
 ];
 
+const maxConnections = 20_000;
+
 /** Builds the HTTP app on a cluster, and starts the cluster's view. It does not listen yet. */
 export async function buildApp(cluster: Cluster): Promise<Api> {
   await cluster.view.start();
+  const metrics = new Metrics(cluster);
+  const sendProblem = problemSender(metrics);
   const app: Api = Fastify({
     loggerInstance: cluster.log as FastifyBaseLogger,
     logController: new LogController({ disableRequestLogging: true }),
     // A child logger for each request would cost more than a rank does.
     childLoggerFactory: (logger) => logger,
+    // The request log makes an id for the few requests that need one.
+    genReqId: () => '',
     bodyLimit: limits.bodyBytes,
     requestTimeout: 30_000,
     // The schemas limit each parameter, with a better message than the router's.
-    routerOptions: { maxParamLength: 32_768 },
-    http: { maxHeaderSize: 32_768 },
+    routerOptions: { maxParamLength: maxHeadBytes },
+    http: { maxHeaderSize: maxHeadBytes },
     frameworkErrors: sendProblem,
+    clientErrorHandler: refuseConnection,
+    // The gate does this, with a problem document.
+    return503OnClosing: false,
   }).withTypeProvider<TypeBoxTypeProvider>();
 
+  app.server.maxConnections = maxConnections;
   gatherPipelinedReplies(app.server);
   readInputStrictly(app);
   app.setErrorHandler(sendProblem);
@@ -60,16 +72,16 @@ export async function buildApp(cluster: Cluster): Promise<Api> {
     sendProblem(new Problem('not_found', 'There is no such route. /docs lists them.'), request, reply),
   );
 
-  const gateFor = gate(cluster);
+  const gateFor = gate(cluster, closeGracefully(app));
   app.decorateRequest('role', 'read');
   app.addHook('onRoute', (options) => {
-    const role = options.config?.role ?? 'admin';
-    if (role !== 'anyone') options.onRequest = [gateFor(role), ...[options.onRequest ?? []].flat()];
+    const first = gateFor(options.config?.role ?? 'admin', metrics.watch(options));
+    options.onRequest = [first, ...[options.onRequest ?? []].flat()];
   });
 
   await serveDocs(app);
   await serveConsole(app);
-  healthRoutes(app, cluster);
+  healthRoutes(app, cluster, metrics);
   await app.register(
     async (versionOne) => {
       for (const addRoutes of versionOneRoutes) addRoutes(versionOne, cluster);

@@ -1,15 +1,37 @@
+import { STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { limits } from '../core/limits.ts';
 import { Problem, type ProblemDocument } from '../core/problem.ts';
+import type { Metrics } from './metrics.ts';
 
-/** The one error handler: every failure leaves as an RFC 9457 problem document. */
-export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const problem = toProblem(error);
-  if (problem.code === 'internal') request.log.error({ err: error }, 'A request failed.');
-  if (problem.status === 401) reply.header('WWW-Authenticate', 'Bearer');
-  if (problem.status === 503 || problem.status === 429)
-    reply.header('Retry-After', problem.retryAfterSeconds ?? 1);
-  reply.code(problem.status).type('application/problem+json; charset=utf-8').send(JSON.stringify(problem));
+export const maxHeadBytes = 32_768;
+
+const problemType = 'application/problem+json; charset=utf-8';
+
+/** Makes the one error handler: every failure is counted and logged, and leaves as an RFC 9457 document. */
+export function problemSender(
+  metrics: Metrics,
+): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
+  return (error, _request, reply) => {
+    const problem = toProblem(error);
+    metrics.failed(reply, problem, error);
+    if (problem.status === 401) reply.header('WWW-Authenticate', 'Bearer');
+    if (problem.status === 503 || problem.status === 429)
+      reply.header('Retry-After', problem.retryAfterSeconds ?? 1);
+    reply.code(problem.status).type(problemType).send(JSON.stringify(problem));
+  };
+}
+
+/** Answers bytes that never became a request, and closes their connection. */
+export function refuseConnection({ code }: { code: string }, socket: Socket): void {
+  if (!socket.writable) return void socket.destroy();
+  const [status, problem] = toRefusal(code);
+  const title = STATUS_CODES[status];
+  const body = JSON.stringify({ ...problem.toJSON(), title, status });
+  const headers = `Content-Type: ${problemType}\r\nContent-Length: ${body.length}\r\nConnection: close`;
+  socket.write(`HTTP/1.1 ${status} ${title}\r\n${headers}\r\n\r\n${body}`);
+  socket.destroySoon();
 }
 
 /** One item of a batch's reply. */
@@ -27,4 +49,12 @@ function toProblem(error: unknown): Problem {
   if (statusCode === 404) return new Problem('not_found', 'There is no such route.');
   if (statusCode < 500) return new Problem('invalid', message);
   return new Problem('internal', "Something went wrong. The proxy's log has the cause.");
+}
+
+function toRefusal(code: string): [status: number, Problem] {
+  if (code === 'HPE_HEADER_OVERFLOW')
+    return [431, new Problem('too_large', `The URL and headers are larger than ${maxHeadBytes} bytes.`)];
+  if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
+    return [408, new Problem('invalid', 'The request took too long to arrive.')];
+  return [400, new Problem('invalid', `The request is not valid HTTP/1.1 (${code}).`)];
 }

@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { type Api, route } from '../api.ts';
+import type { Metrics } from '../metrics.ts';
 
 const tags = ['Health'];
 
@@ -19,10 +20,22 @@ const readySchema = {
   response: { 200: Type.Object({ ok: Type.Boolean(), lagMs: Type.Integer() }) },
 };
 
-export function healthRoutes(app: Api, cluster: Cluster): void {
+const metricsSchema = {
+  operationId: 'readMetrics',
+  summary: "Metrics, in Prometheus's text format",
+  tags,
+  produces: ['text/plain'],
+  response: { 200: Type.String() },
+};
+
+export function healthRoutes(app: Api, cluster: Cluster, { registry }: Metrics): void {
   app.get('/healthz', route('anyone', aliveSchema), () => ({ ok: true }));
   app.get('/readyz', route('anyone', readySchema), () => ({
     ok: true,
     lagMs: Math.round(cluster.view.lag.ms),
   }));
+  app.get('/metrics', route('read', metricsSchema), (_request, reply) => {
+    reply.type(registry.contentType);
+    return registry.metrics();
+  });
 }

@@ -1,0 +1,112 @@
+import type { Registry } from 'prom-client';
+import { Problem } from '../../core/problem.ts';
+import type { Reader } from '../../core/schemas/feed.ts';
+import type { ClusterStatus, ShardStatus } from '../../core/schemas/status.ts';
+import { countRepairs } from '../../index-db/metrics.ts';
+import { listReaders } from '../../index-db/readers.ts';
+import { retainedWalBytes } from '../../shard-db/metrics.ts';
+import type { Cluster } from '../cluster.ts';
+import { batchSizes } from '../shard-batchers.ts';
+import { readStatus } from '../status.ts';
+import { addFamily, type Sample } from './family.ts';
+
+/** What the databases say. Whatever is down leaves its part out. */
+interface Facts extends ClusterStatus {
+  readonly readers: readonly Reader[];
+  readonly repairs: number | undefined;
+  readonly retainedWal: readonly Sample[];
+}
+
+type Value = Sample[1];
+type Family = readonly [name: string, help: string, read: (facts: Facts) => readonly Sample[]];
+
+const seconds = (ms: number | null | undefined): Value => (typeof ms === 'number' ? ms / 1000 : undefined);
+const one =
+  (read: (facts: Facts) => Value): Family[2] =>
+  (facts) => [[{}, read(facts)]];
+const byShard =
+  (read: (shard: ShardStatus) => Value): Family[2] =>
+  ({ shards }) =>
+    shards.map((shard) => [{ shard: shard.name }, read(shard)]);
+const byReader =
+  (read: (reader: Reader) => Value): Family[2] =>
+  ({ readers }) =>
+    readers.map((reader) => [{ reader: reader.name }, read(reader)]);
+
+const families: readonly Family[] = [
+  ['healthy', 'Whether rankshard status finds nothing wrong', one(({ healthy }) => healthy)],
+  ['index_up', 'Whether the index database answers', one(({ index }) => index.up)],
+  ['worker_up', 'Whether a worker leads', one(({ index }) => (index.up ? index.hasWorker : null))],
+  ['feed_position', 'The position of the newest record', one(({ index }) => index.feedPosition)],
+  ['repairs_total', 'Corrections applied to the counters', one(({ repairs }) => repairs)],
+  ['tasks_pending', "The cluster's own tasks that wait", one(({ tasks }) => tasks?.pending)],
+  ['tasks_running', "The cluster's own tasks that run", one(({ tasks }) => tasks?.running)],
+  [
+    'tasks_failed',
+    "The cluster's own tasks that failed, and are still kept",
+    one(({ tasks }) => tasks?.failed),
+  ],
+  ['shard_up', 'Whether the shard answers', byShard(({ up }) => up)],
+  ['shard_slots', 'The slots that it owns', byShard(({ slots }) => slots)],
+  ['shard_photos', 'The photos that it holds', byShard(({ photos }) => photos)],
+  ['shard_bytes', 'Its size on disk', byShard(({ bytes }) => bytes)],
+  ['shard_votes_total', 'The votes cast on it', byShard(({ votesCast }) => votesCast)],
+  [
+    'relay_lag_seconds',
+    'The age of its oldest unrelayed write',
+    byShard((shard) => seconds(shard.relayLagMs)),
+  ],
+  [
+    'board_lag_seconds',
+    'How far its tag boards trail the feed',
+    byShard((shard) => seconds(shard.boardLagMs)),
+  ],
+  ['retained_wal_bytes', 'The WAL that its replication slots hold back', ({ retainedWal }) => retainedWal],
+  ['reader_ok', 'Whether the reader can read on', byReader(({ state }) => state === 'ok')],
+  ['reader_lag_records', 'The records that it has yet to acknowledge', byReader(({ lag }) => lag)],
+  ['reader_lag_seconds', 'The age of the oldest of those', byReader(({ lagMs }) => seconds(lagMs))],
+];
+
+/** Registers the metrics of this process's view and batches, and those of the databases. */
+export function addClusterMetrics(registry: Registry, cluster: Cluster): void {
+  const { view, redis } = cluster;
+  const gauge = (name: string, help: string, read: () => Value): void =>
+    addFamily(registry, 'gauge', name, help, () => [[{}, read()]]);
+  gauge('view_lag_seconds', 'How far this proxy is behind', () => seconds(view.status?.lagMs));
+  gauge('view_warm', 'Whether it has loaded every rating', () => view.status?.warm);
+  gauge('view_bytes', 'The memory that its ratings and counters take', () => view.status?.bytes);
+  gauge('redis_up', 'Whether it reaches Redis, if it was given one', () => redis?.connected);
+  addFamily(registry, 'histogram', 'batch_size', 'The items in one call to a shard', () =>
+    [...batchSizes].map(([kind, sizes]) => [{ kind }, sizes]),
+  );
+
+  // All the families, and all the scrapes under way, share one reading.
+  let reading: Promise<Facts> | undefined;
+  for (const [name, help, read] of families) {
+    addFamily(registry, name.endsWith('_total') ? 'counter' : 'gauge', name, help, async () => {
+      reading ??= readFacts(cluster).finally(() => {
+        reading = undefined;
+      });
+      return read(await reading);
+    });
+  }
+}
+
+async function readFacts(cluster: Cluster): Promise<Facts> {
+  const [status, readers = [], repairs, ...retainedWal] = await Promise.all([
+    readStatus(cluster),
+    listReaders(cluster.index).catch(unlessBug),
+    countRepairs(cluster.index).catch(unlessBug),
+    ...cluster.topology.shards.map(
+      async (shard): Promise<Sample> => [
+        { shard: shard.name },
+        await retainedWalBytes(shard).catch(unlessBug),
+      ],
+    ),
+  ]);
+  return { ...status, readers, repairs, retainedWal };
+}
+
+function unlessBug(error: unknown): undefined {
+  if (!(error instanceof Problem)) throw error;
+}

@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { slotOf } from '../../core/hash.ts';
+import type { Api } from '../support/api.ts';
+import { startCluster } from '../support/cluster.ts';
+import { startRedis } from '../support/servers.ts';
+
+/** A warm proxy, with a photo on each of its two shards. */
+async function stocked(redisUrl?: string) {
+  const site = await startCluster({ tcpRelays: true, redisUrl });
+  const { api, cluster } = site;
+  const userOn = (shard: string) =>
+    ['alice', 'ann', 'bob', 'cy', 'di'].find((user) => cluster.topology.ownerOf(slotOf(user)).name === shard);
+  const first = await api.addPhoto({ user: userOn('shard-1'), base: { rating: 5 }, tags: ['sea'] });
+  const second = await api.addPhoto({ user: userOn('shard-2'), base: { rating: 3 }, tags: ['sea'] });
+  await api.ok('PUT', '/v1/feed/readers/app', {});
+  await site.settle();
+  await expect.poll(() => cluster.view.status?.warm).toBe(true);
+  await api.ranksOf([first, second]);
+  return { site, api, first, second };
+}
+
+async function expectUnavailable(api: Api, ...requests: [method: string, path: string, body?: unknown][]) {
+  const replies = await Promise.all(requests.map((request) => api.request(...request)));
+  expect(
+    replies.map(({ status, headers, body }) => [status, body.status, headers.has('retry-after')]),
+  ).toEqual(requests.map(() => [503, 503, true]));
+}
+
+const isLagging = async (api: Api) => (await api.get('/v1/rank?rating=3')).headers.has('rankshard-lag-ms');
+
+test('with Redis down, everything works', async () => {
+  const redis = await startRedis();
+  const { api, first, second } = await stocked(redis.url());
+  await redis.kill();
+
+  await api.vote(first, 'ann', 1);
+  await api.vote(second, 'ann', 5);
+  expect(await api.ranksOf([first, second], 'sea')).toEqual([2, 1]);
+  expect((await api.ok('GET', '/v1/top?fresh=true')).items).toMatchObject([
+    { id: second.id },
+    { id: first.id },
+  ]);
+  expect((await api.ok('GET', '/v1/feed/readers/app/records')).items).toHaveLength(2);
+  const { id } = await api.ok('POST', '/v1/queues/mail/tasks', { content: 1 });
+  expect((await api.ok('POST', '/v1/queues/mail/claim', {})).items).toMatchObject([{ id }]);
+});
+
+test.for(['cut', 'hang'] as const)(
+  'with the index database down (%s), photos, votes and ranks work',
+  async (fault) => {
+    const { site, api, first, second } = await stocked();
+    site.tcpRelays.index![fault]();
+
+    await api.vote(first, 'ann', 1);
+    expect(await api.vote(second, 'ann', 5)).toMatchObject({ rating: 4, rank: 1 });
+    const third = await api.addPhoto({ base: { rating: 2 } });
+    expect(await api.ok('GET', `/v1/photos/${third.id}`)).toMatchObject({ rank: 3 });
+    await expect.poll(() => isLagging(api)).toBe(true);
+    expect(await api.ok('GET', `/v1/photos/${first.id}/rank`)).toMatchObject({ rank: 2, total: 3 });
+    await expectUnavailable(
+      api,
+      ['GET', `/v1/photos/${first.id}/rank?fresh=true`],
+      ['GET', '/v1/tags'],
+      ['GET', '/v1/feed/readers/app/records'],
+      ['POST', '/v1/queues/mail/tasks', { content: 1 }],
+    );
+    expect((await api.get('/readyz')).status).toBe(200);
+    const { body: metrics } = await api.get('/metrics');
+    expect(metrics).toContain('rankshard_index_up 0');
+    expect(metrics).toContain('rankshard_shard_up{shard="shard-1"} 1');
+
+    site.tcpRelays.index!.restore();
+    await expect.poll(() => api.ranksOf([first, second, third])).toEqual([2, 1, 3]);
+    await expect.poll(() => isLagging(api)).toBe(false);
+  },
+);
+
+test.for(['cut', 'hang'] as const)(
+  'with one shard down (%s), the other works, and so do ranks',
+  async (fault) => {
+    const { site, api, first, second } = await stocked();
+    site.tcpRelays['shard-1']![fault]();
+
+    const refusals = expectUnavailable(
+      api,
+      ['GET', `/v1/photos/${first.id}/votes`],
+      ['PUT', `/v1/photos/${first.id}/votes/ann`, { score: 5 }],
+      ['GET', '/v1/top'],
+      ['GET', '/v1/users/ann/votes'],
+      ['GET', `/v1/photos/${second.id}/rank?fresh=true`],
+    );
+    expect(await api.vote(second, 'ann', 5)).toMatchObject({ rating: 4, rank: 2 });
+    expect(await api.ok('GET', `/v1/photos/${second.id}`)).toMatchObject({ rating: 4 });
+    expect(await api.ok('GET', `/v1/photos/${first.id}/rank`)).toMatchObject({ rank: 1, total: 2 });
+    await refusals;
+    await expect.poll(() => isLagging(api)).toBe(true);
+    expect((await api.get('/metrics')).body).toContain('rankshard_shard_up{shard="shard-1"} 0');
+
+    site.tcpRelays['shard-1']!.restore();
+    await expect.poll(() => api.ranksOf([first, second])).toEqual([1, 2]);
+  },
+);
