@@ -13,7 +13,7 @@ create table cluster (
 insert into cluster default values;
 
 create table shards (
-  id integer primary key check (id > 0),
+  id integer primary key check (id <> 0),
   name text not null unique,
   url text not null,
   -- How other shards reach this one, where that is not `url`.
@@ -86,7 +86,7 @@ create table list_entries (
   primary key (photo, list)
 ) with (autovacuum_vacuum_scale_factor = 0.05);
 -- Partial, so that only a query that repeats the predicate can use it: a look-up by photo never does.
-create index list_entries_in_order on list_entries (list, key) where photo > 0;
+create index list_entries_in_order on list_entries (list, key) where photo <> 0;
 
 -- The tag directory: how many photos that are not hidden have each tag.
 create table tags (

@@ -37,7 +37,8 @@ create table tasks (
 );
 
 -- One index serves claims, lease expiry, lists, counts and trimming, each as a single range.
-create index tasks_in_order on tasks (queue, status, status_at, id);
+-- It is partial, so that only a query that repeats the predicate can use it: a look-up by id never does.
+create index tasks_in_order on tasks (queue, status, status_at, id) where id <> 0;
 create unique index tasks_by_key on tasks (queue, key) where key is not null;
 create index unfinished_cluster_tasks on tasks using hash ((content::jsonb))
   where queue = 'rankshard' and finished_at is null;

@@ -85,7 +85,7 @@ create table photos (
   meta jsonb not null default '{}'
 );
 create unique index photos_by_key on photos (key, user_name) where key is not null;
-create index photos_by_user on photos (user_name, added_ms, id) where id > 0;
+create index photos_by_user on photos (user_name, added_ms, id) where id <> 0;
 create index photos_by_time on photos (added_ms, id) where not hidden;
 
 -- What the votes say about it. This is apart from the photo so that a vote rewrites one narrow row and two

@@ -12,7 +12,7 @@ begin
   if not found then return null; end if;
 
   -- An earlier refill that did not end may have reached further.
-  delete from list_entries where list = target and photo > 0 and key > greatest(reach, from_floor);
+  delete from list_entries where list = target and photo <> 0 and key > greatest(reach, from_floor);
   update lists set size = (select count(*) from list_entries where list = target) where name = target;
   return started;
 end $$;

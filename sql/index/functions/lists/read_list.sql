@@ -4,7 +4,7 @@ language plpgsql stable set plan_cache_mode = force_generic_plan set enable_sort
 begin
   return (
     select json_build_object('floor', l.floor, 'keys', array(
-      select key from list_entries where list = target and photo > 0 and key > after and key <= l.floor
+      select key from list_entries where list = target and photo <> 0 and key > after and key <= l.floor
       order by key limit take))
     from lists l where l.name = target);
 end $$;

@@ -22,7 +22,7 @@ begin
 
     ids := array(
       select id from tasks
-      where queue = claim.queue and status = 'pending' and status_at between head and now()
+      where id <> 0 and queue = claim.queue and status = 'pending' and status_at between head and now()
       order by status_at, id limit claim."limit"
       for update skip locked);
 

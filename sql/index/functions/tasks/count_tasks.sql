@@ -6,7 +6,7 @@ begin
   return jsonb_build_object('queue', queue_name) || (
     select jsonb_object_agg(counted, (
       select count(*) from (
-        select from tasks where queue = queue_name and status = counted
+        select from tasks where id <> 0 and queue = queue_name and status = counted
         limit case when counted > 'running' then 1000000 end
       ) some_tasks))
     from unnest(enum_range(null::task_status)) counted);

@@ -5,7 +5,7 @@ language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   ids bigint[] := array(
     select id from tasks
-    where queue = queue_name and status = 'running' and status_at between since and now()
+    where id <> 0 and queue = queue_name and status = 'running' and status_at between since and now()
     order by status_at limit 1000
     for update skip locked);
 begin

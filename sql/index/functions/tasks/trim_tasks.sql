@@ -15,7 +15,7 @@ begin
     foreach finished in array enum_range('done'::task_status, null) loop
       delete from tasks where id = any (array(
         select id from tasks
-        where queue = name and status = finished and status_at < now() - keep_seconds * interval '1 second'
+        where id <> 0 and queue = name and status = finished and status_at < now() - keep_seconds * interval '1 second'
         order by status_at limit size - deleted
         for update skip locked));
       get diagnostics gone = row_count;
