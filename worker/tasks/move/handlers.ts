@@ -1,6 +1,22 @@
+import { withTurn } from '../../../cluster/admin/turn.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
-import type { TaskHandlers } from '../task-handler.ts';
+import { isProblem, Problem } from '../../../core/problem.ts';
+import type { MoveContent, MoveProgress } from '../../../core/schemas/shards.ts';
+import type { TaskContext, TaskHandlers } from '../task-handler.ts';
+import { moveSlots } from './move-slots.ts';
+import { withMover } from './mover.ts';
+import { settle } from './settle.ts';
 
-export function moveHandlers(_cluster: Cluster): TaskHandlers {
-  return {};
+export function moveHandlers(cluster: Cluster): TaskHandlers {
+  return {
+    move: (context: TaskContext<MoveContent, MoveProgress>) =>
+      moveSlots(cluster, context).catch(waitIfOvertaken),
+    'move-cleanup': () =>
+      withTurn(cluster.index, 'move', (turn) => withMover(cluster, turn, settle)).catch(waitIfOvertaken),
+  };
+}
+
+/** A mover that another has overtaken has done no harm, and its task can go on later. */
+function waitIfOvertaken(error: unknown): never {
+  throw isProblem(error, 'stale_epoch') ? new Problem('busy', error.message) : error;
 }

@@ -1,0 +1,89 @@
+import { Problem } from '../../core/problem.ts';
+import type { NewShard, PlannedMove } from '../../core/schemas/shards.ts';
+import { nextShardId, registerShard, whileAdmitting } from '../../index-db/move-shards.ts';
+import { addressOf } from '../../postgres/address.ts';
+import type { Database } from '../../postgres/database.ts';
+import { migrate, schemaState } from '../../postgres/migrate.ts';
+import { forgetCluster } from '../../shard-db/move.ts';
+import { joinCluster, readHead } from '../../shard-db/shard.ts';
+import type { Cluster } from '../cluster.ts';
+import { copyRulesTo } from '../rules.ts';
+import { withDatabase } from '../setup.ts';
+import type { MemberShard } from '../topology.ts';
+import { checkMove, checkServer, checkUrls } from './checks.ts';
+import { checkedPlan, weighedShards } from './plan.ts';
+import { rebalance, startMove } from './rebalance.ts';
+
+/** Checks a database, makes it a shard, and starts to move its share to it. Repeated, it goes on from there. */
+export async function addShard(cluster: Cluster, request: NewShard): Promise<PlannedMove> {
+  const { index, topology } = cluster;
+  const { url, peerUrl = null, weight = 1, dryRun } = request;
+  checkUrls(url, peerUrl);
+
+  return whileAdmitting(index, async () => {
+    const members = await weighedShards(cluster);
+    const known = members.find((member) => addressOf(member.url) === addressOf(url));
+    if (known) return resume(cluster, known, request);
+
+    const id = await nextShardId(index, false);
+    const name = request.name ?? `shard-${id}`;
+    if (members.some((member) => member.name === name)) {
+      throw new Problem('conflict', `There is a shard named ${name} already. Choose another name.`);
+    }
+    return withDatabase(name, url, async (database) => {
+      const shard = { id, name, url, peerUrl, weight, database };
+      const wasMember = await checkVacant(database, topology.clusterId, members);
+      // Slots must be able to leave it again some day.
+      await checkMove(shard, members[0] as MemberShard);
+      const plan = await checkedPlan(cluster, [...members, shard]);
+      if (dryRun) return { plan, task: null };
+
+      await nextShardId(index, true);
+      await migrate(database, 'shard');
+      if (wasMember) await forgetCluster(database);
+      await joinCluster(shard, topology.clusterId, { from: 0, to: 0 });
+      await copyRulesTo(cluster, shard);
+      await registerShard(index, shard);
+      return startMove(cluster, plan);
+    });
+  });
+}
+
+function resume(cluster: Cluster, known: MemberShard, request: NewShard): Promise<PlannedMove> {
+  const { name = known.name, weight, peerUrl = known.peerUrl, dryRun } = request;
+  if (name !== known.name || peerUrl !== known.peerUrl) {
+    throw new Problem(
+      'conflict',
+      `That database is already ${known.name}. To change its addresses, use rankshard shard set-url.`,
+    );
+  }
+  return rebalance(cluster, { weights: weight === undefined ? {} : { [name]: weight }, dryRun });
+}
+
+/** Refuses a database that is in use. Returns whether it was drained from this cluster, or never got in. */
+async function checkVacant(
+  database: Database,
+  clusterId: string,
+  members: readonly MemberShard[],
+): Promise<boolean> {
+  const refusal = (why: string): Problem => new Problem('conflict', `${addressOf(database.url)} ${why}`);
+  const { foreignTable } = await checkServer(database);
+  if (foreignTable) throw refusal(`is not empty: it has the table ${foreignTable}. Give an empty database.`);
+  if ((await schemaState(database, 'shard')) === 'empty') return false;
+
+  const head = await readHead({ database });
+  if (head.clusterId === null) return false;
+  if (head.clusterId !== clusterId) throw refusal('belongs to another cluster. Give an empty database.');
+  const member = members.find(({ id }) => id === head.shardId);
+  if (member) {
+    throw refusal(
+      `is already ${member.name}, at ${addressOf(member.url)}. If it has moved, use rankshard shard set-url.`,
+    );
+  }
+  if (head.ranges.length > 0) {
+    throw refusal(
+      'owns slots of this cluster, but is not a member. Give an empty database, or run rankshard recover.',
+    );
+  }
+  return true;
+}

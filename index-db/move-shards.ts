@@ -1,0 +1,44 @@
+import type { WeightedShard } from '../core/planner.ts';
+import { Problem } from '../core/problem.ts';
+import type { MappedRange } from '../core/slot-map.ts';
+import type { Database } from '../postgres/database.ts';
+import { toRange } from '../postgres/slot-ranges.ts';
+import type { StoredShard } from './topology.ts';
+
+/** Runs `work` while no other shard is being admitted, or throws `busy`. */
+export async function whileAdmitting<Result>(index: Database, work: () => Promise<Result>): Promise<Result> {
+  const { outcome } = await index.transaction(async (client) => {
+    const { rows } = await client.query(
+      `select pg_try_advisory_xact_lock(hashtext('rankshard.admit')) as locked`,
+    );
+    if (!rows[0].locked) throw new Problem('busy', 'Another shard is being added. Try again in a moment.');
+    // What `work` throws is no fault of the index database, so it is carried past the transaction.
+    const outcome = work();
+    await Promise.allSettled([outcome]);
+    return { outcome };
+  });
+  return outcome;
+}
+
+export function nextShardId(index: Database, reserve: boolean): Promise<number> {
+  return index.value('next_shard_id', reserve);
+}
+
+export function registerShard(
+  index: Database,
+  { id, name, url, peerUrl, weight }: StoredShard,
+): Promise<void> {
+  return index.value('register_shard', id, name, url, peerUrl, weight);
+}
+
+export function removeShard(index: Database, holder: string, shard: number): Promise<void> {
+  return index.value('remove_shard', holder, shard);
+}
+
+export function setWeights(index: Database, shards: readonly WeightedShard[]): Promise<void> {
+  return index.value('set_weights', JSON.stringify(shards.map(({ id, weight }) => ({ id, weight }))));
+}
+
+export function assignSlots(index: Database, holder: string, range: MappedRange): Promise<void> {
+  return index.value('assign_slots', holder, toRange(range), range.shard, range.epoch);
+}

@@ -1,0 +1,10 @@
+-- Makes a database that has joined the cluster a member, with no slots yet.
+create or replace function register_shard(
+  new_id integer, new_name text, new_url text, new_peer_url text, new_weight double precision
+) returns void
+language plpgsql as $$
+begin
+  perform announce_topology();
+  insert into shards (id, name, url, peer_url, weight) values (new_id, new_name, new_url, new_peer_url, new_weight);
+  insert into checkpoints (source) values (new_id);
+end $$;

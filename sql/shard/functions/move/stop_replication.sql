@@ -1,0 +1,20 @@
+-- Drops whatever exists of the move's subscription, replication slots and publication. Each shard drops its own,
+-- so that neither needs the other to be up.
+create or replace function stop_replication(mover_epoch bigint) returns void
+language plpgsql as $$
+declare
+  state constant mover := assert_mover(mover_epoch, false);
+  doomed constant text := replication_name(state.move_epoch);
+begin
+  if state.role = 'target' and exists (select from pg_subscription where subname = doomed) then
+    execute format('alter subscription %I disable', doomed);
+    execute format('alter subscription %I set (slot_name = none)', doomed);
+    execute format('drop subscription %I', doomed);
+  elsif state.role = 'source' then
+    perform pg_terminate_backend(active_pid, 1000) from replication_slots_of(state) where active;
+    perform pg_drop_replication_slot(slot_name) from replication_slots_of(state);
+    execute format('drop publication if exists %I', doomed);
+  end if;
+exception when object_in_use or undefined_object then
+  perform fail('unavailable', format('Replication from %s has yet to stop.', (select name from identity)));
+end $$;
