@@ -1,0 +1,37 @@
+const unknown = '–';
+const orUnknown = (format) => (value) => (value === null || value === undefined ? unknown : format(value));
+
+export const count = orUnknown((value) => Math.round(value).toLocaleString('en'));
+
+export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export const rating = orUnknown((value) => value.toFixed(4));
+
+export const slotName = (slot) => slot.toString(16).padStart(4, '0');
+
+export const rangeName = ({ from, to }) => `${slotName(from)}–${slotName(to - 1)}`;
+
+export const bytes = orUnknown((value) => {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(value, 1)) / 3));
+  return `${Number((value / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+});
+
+export const duration = orUnknown((ms) => {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 120_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
+  if (ms < 7_200_000) return `${Math.round(ms / 60_000)} min`;
+  return ms < 172_800_000 ? `${Math.round(ms / 3_600_000)} h` : `${Math.round(ms / 86_400_000)} d`;
+});
+
+export function ago(time) {
+  const ms = Date.now() - Date.parse(time);
+  if (ms < -60_000) return `in ${duration(-ms)}`;
+  return ms < 10_000 ? 'just now' : `${duration(ms)} ago`;
+}
+
+/** The sum of a field, or null if any item lacks it: a part is never shown as the whole. */
+export function sumOf(items, field) {
+  return items.some((item) => item[field] === null)
+    ? null
+    : items.reduce((sum, item) => sum + item[field], 0);
+}
