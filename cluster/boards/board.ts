@@ -59,14 +59,17 @@ export class Board {
 
   /** The standings of photos, in order, with undefined for each that does not exist for this caller. */
   async standingsOf(ids: readonly PhotoId[], withHidden: boolean): Promise<(Standing | undefined)[]> {
+    const before = new Map(ids.map((id) => [id, this.#view.stateOf(id)]));
     const wanted = ids.filter((id) => [unknown, hidden].includes(this.#view.stateOf(id)));
     const read = (await this.#documents.read(wanted)).filter((photo) => photo !== undefined);
-    const before = new Map(ids.map((id) => [id, this.#view.stateOf(id)]));
     const census = await this.#source.census(ids, read);
     const documents = new Map(read.map((photo) => [photo.id, photo]));
     return ids.map((id) => {
       const photo = documents.get(id);
-      const state = this.#view.stateOf(id) || (photo ? stateOf(photo) : before.get(id) || absent);
+      const now = this.#view.stateOf(id);
+      // Memory may have been replaced meanwhile, or the photo hidden. Its earlier state is then the answer.
+      const isKnown = now !== unknown && (now !== hidden || photo !== undefined);
+      const state = isKnown ? now : photo ? stateOf(photo) : before.get(id) || absent;
       if (state === absent || (state === hidden && !withHidden)) return undefined;
       if (state !== hidden) return this.#standing(id, formatPhotoId(id), state, census);
       return unrankedStanding(formatPhotoId(id), census.counters, photo?.rating ?? null, census.counted(id));

@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { test } from '../support/fixtures.ts';
 
 test('tied photos share a rank, and the next rank is skipped', async ({ api }) => {
@@ -157,4 +157,15 @@ test('with no relay, a proxy says that it lags, and a fresh read fails', async (
 
   await site.addWorker();
   await expect.poll(async () => (await api.get('/v1/top')).headers.has('rankshard-lag-ms')).toBe(false);
+});
+
+test('a photo that is hidden while its rank is looked up keeps its rating', async ({ api, cluster }) => {
+  const [{ id }] = await api.addPhotosRated(4);
+  vi.spyOn(cluster.documents, 'read').mockImplementationOnce(async () => {
+    await api.ok('PATCH', `/v1/photos/${id}`, { hidden: true });
+    return [];
+  });
+  expect((await api.ok('POST', '/v1/ranks', { ids: [id, 'ffff-9'] })).items).toMatchObject([
+    { id, rating: 4 },
+  ]);
 });
