@@ -1,0 +1,82 @@
+import { chmod, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { freePort } from '../../cli/local/free-port.ts';
+import { findProgram } from '../../cli/local/programs.ts';
+import { ServerProcess } from '../../cli/local/server-process.ts';
+import { Api } from '../support/api.ts';
+import { defer } from '../support/cleanup.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { emptyDatabase } from '../support/databases.ts';
+import { temporaryFolder } from '../support/servers.ts';
+
+/** Deals two connections to each database in turn, and wipes a session's state after every transaction. */
+async function startPgBouncer(serverUrl: string) {
+  const { hostname, port, username, password } = new URL(serverUrl);
+  const [folder, ownPort] = await Promise.all([temporaryFolder(), freePort(0)]);
+  const [users, settings] = [join(folder, 'users'), join(folder, 'pgbouncer.ini')];
+  await chmod(folder, 0o755);
+  await writeFile(users, `"${username}" "${password}"\n`);
+  const lines = [
+    '[databases]',
+    `* = host=${hostname} port=${port}`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${ownPort}`,
+    'unix_socket_dir =',
+    'auth_type = scram-sha-256',
+    `auth_file = ${users}`,
+    'pool_mode = transaction',
+    'default_pool_size = 2',
+    'server_round_robin = 1',
+    'server_reset_query_always = 1',
+    ...(process.getuid?.() === 0 ? ['user = nobody'] : []),
+  ];
+  await writeFile(settings, `${lines.join('\n')}\n`);
+  const command = [findProgram('pgbouncer')!, settings];
+  const pooler = await ServerProcess.start({
+    name: 'PgBouncer',
+    command,
+    log: join(folder, 'log'),
+    ready: /process up/,
+  });
+  defer(() => pooler.kill());
+  return (url: string) => Object.assign(new URL(url), { port: ownPort }).href;
+}
+
+test('a cluster is set up, and two proxies serve it, through PgBouncer in transaction mode', async () => {
+  const databases = await Promise.all([emptyDatabase(), emptyDatabase(), emptyDatabase()]);
+  const pooled = await startPgBouncer(databases[0].url);
+  const [indexUrl, ...shardUrls] = databases.map(({ url }) => pooled(url));
+  const env = { RANKSHARD_INDEX_URL: indexUrl };
+  expect(await runCli(['init', '--shard', ...shardUrls], { env })).toMatchObject({ exitCode: 0 });
+  const { stdout: key } = await runCli(['key', 'create', '--role', 'admin'], { env });
+  const proxies = [1, 2].map(() => startCli(['serve', '--port', '0'], { env }));
+  const [a, b] = (await Promise.all(
+    proxies.map(async (proxy) => new Api((await proxy.printed(/Listening on (\S+)\n/))[1]!, String(key))),
+  )) as [Api, Api];
+
+  await a.ok('PUT', '/v1/feed/readers/app', {});
+  const photos = await Promise.all([1, 2, 3, 4, 5].map(() => a.addPhoto({ tags: ['sea'] })));
+  await Promise.all(
+    photos.flatMap((photo, n) => [a, b, a, b].map((api, voter) => api.vote(photo, `voter-${voter}`, n + 1))),
+  );
+  expect(await b.ranksOf(photos)).toEqual([5, 4, 3, 2, 1]);
+  expect(await a.ranksOf(photos, 'sea')).toEqual([5, 4, 3, 2, 1]);
+  expect(await b.all('/v1/top?limit=2')).toMatchObject(
+    photos.toReversed().map(({ id }) => ({ id, votes: 4 })),
+  );
+  expect((await b.ok('GET', '/v1/feed/readers/app/records?limit=1')).items).toMatchObject([
+    { type: 'photo.added' },
+  ]);
+
+  const claim = b.ok('POST', '/v1/queues/mail/claim', { wait: 30 });
+  const { id } = await a.ok('POST', '/v1/queues/mail/tasks', { content: 'hello' });
+  expect((await claim).items).toMatchObject([{ id, content: 'hello' }]);
+  expect(await a.ok('GET', '/metrics')).toContain('rankshard_worker_up 1');
+
+  for (const proxy of proxies) {
+    expect(await proxy.stop()).toMatchObject({ exitCode: 0 });
+    expect(proxy.output()).not.toContain('"level":"error"');
+  }
+});
