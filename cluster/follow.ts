@@ -13,8 +13,6 @@ export interface Follower {
   start(): Promise<FeedMark>;
   /** Takes in the batches that follow `after`. Returns where to go on from, or undefined to start afresh. */
   apply(batches: readonly FeedBatch[], after: FeedMark): Promise<FeedMark | undefined> | FeedMark | undefined;
-  /** Called before starting afresh, when the feed was trimmed past the follower, or restored from a backup. */
-  rewound?(): Promise<void>;
 }
 
 /** Runs a follower until `signal` aborts. Give `from` for one that has already started. */
@@ -36,10 +34,7 @@ export function follow(
       mark = batches.length > 0 ? await follower.apply(batches, mark) : undefined;
       busyAtMs = performance.now();
     } catch (error) {
-      if (isProblem(error, 'rewound')) {
-        mark = undefined;
-        await follower.rewound?.();
-      }
+      if (isProblem(error, 'rewound')) mark = undefined;
       throw error;
     }
   });

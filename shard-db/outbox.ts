@@ -19,3 +19,11 @@ export function trimOutbox({ database }: Shard, relayed: Checkpoint, keepSeconds
 export function outboxAgeAfter({ database }: Shard, position: number): Promise<number> {
   return database.value('outbox_age_after', position);
 }
+
+/** Whether the outbox holds a checkpoint. If it is `lost`, this shard has been rewound. */
+export function findCheckpoint(
+  { database }: Shard,
+  { position, token }: Checkpoint,
+): Promise<'held' | 'trimmed' | 'lost'> {
+  return database.value('find_checkpoint', position, token);
+}

@@ -39,6 +39,6 @@ export async function refillList(
     isFull = keys.length === limits.pageItems;
     after = keys.at(-1) ?? after;
   }
-  await barrier.indexed(freshWaitMs);
+  await barrier.indexed(freshWaitMs, signal);
   await finishRefill(index, name, refill);
 }

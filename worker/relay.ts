@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
+import { healShard } from '../cluster/repair/healing.ts';
 import { repeat } from '../cluster/repeat.ts';
 import { Bell } from '../core/condition.ts';
 import type { Checkpoint } from '../core/marks.ts';
@@ -17,7 +18,8 @@ const pollMs = 20;
 const checkpointKeptMs = 1000;
 
 /** Carries one shard's outbox to the index database, in order and exactly once, until `signal` aborts. */
-export function relay({ index, signals, log }: Cluster, shard: Shard, signal: AbortSignal): Promise<void> {
+export function relay(cluster: Cluster, shard: Shard, signal: AbortSignal): Promise<void> {
+  const { index, signals, log } = cluster;
   const [written, hurried] = [new Bell(), new Bell()];
   signals.on('outbox', (id) => id === shard.id && written.ring(), signal);
   signals.on('hurry', written.ring, signal);
@@ -36,10 +38,12 @@ export function relay({ index, signals, log }: Cluster, shard: Shard, signal: Ab
     const from = remembered ?? { checkpoint: await readCheckpoint(), atMs: startMs };
     known = undefined;
 
-    const span = await readOutbox(shard, from.checkpoint, changesPerSpan).catch((error) => {
+    const span = await readOutbox(shard, from.checkpoint, changesPerSpan).catch(async (error) => {
+      if (!isProblem(error, 'rewound')) throw error;
       // Only a checkpoint that was just read proves a restore: another relay may have passed a remembered one.
-      if (remembered && isProblem(error, 'rewound')) return null;
-      throw error;
+      // Healing starts at once, because a restored shard is giving out photo ids for the second time.
+      if (!remembered) await healShard(cluster, shard);
+      return null;
     });
     if (span === null) return;
     if (span === undefined) {

@@ -1,4 +1,5 @@
 import type { Cluster } from '../cluster/cluster.ts';
+import { healShard } from '../cluster/repair/healing.ts';
 import { repeat } from '../cluster/repeat.ts';
 import { copyRulesTo } from '../cluster/rules.ts';
 import { sleep } from '../core/condition.ts';
@@ -13,10 +14,11 @@ const restMs = 20;
 /** Relayed rows stay this long, so that a recount can find those that came after its copy of the counters. */
 const outboxKeptSeconds = 60;
 
-/** One shard's small chores, until `signal` aborts: missed rules, the votes of deleted photos, the outbox. */
+/** One shard's small chores, until `signal` aborts: restores, missed rules, the votes of deleted photos, the outbox. */
 export function keepShardTidy(cluster: Cluster, shard: Shard, signal: AbortSignal): Promise<void> {
   const { index, heads, topology, writes, log } = cluster;
   return repeat(`The upkeep of ${shard.name}`, log, signal, async () => {
+    await healShard(cluster, shard);
     const head = await heads.read(shard);
     if (head.rulesVersion < topology.rulesVersion) await copyRulesTo(cluster, shard);
     const hasVotesLeft = head.hasVotesToSweep && (await sweepVotes(shard, writes.caller));

@@ -1,4 +1,42 @@
 import type { Cluster } from '../../cluster/cluster.ts';
-import type { Api } from '../api.ts';
+import { changeSettings } from '../../cluster/repair/config.ts';
+import { startTask } from '../../cluster/repair/start.ts';
+import {
+  eraseUserSchema,
+  getConfigSchema,
+  patchConfigSchema,
+  rebuildSchema,
+  verifySchema,
+  voidVotesSchema,
+} from '../../core/schemas/repair.ts';
+import { type Api, route } from '../api.ts';
+import { bodyIsOptional } from '../optional-body.ts';
 
-export function repairRoutes(_app: Api, _cluster: Cluster): void {}
+export function repairRoutes(app: Api, cluster: Cluster): void {
+  app.delete('/users/:user', route('app', eraseUserSchema), async ({ params }, reply) =>
+    reply.code(202).send(await startTask(cluster, { kind: 'erase', user: params.user })),
+  );
+
+  app.delete('/users/:user/votes', route('app', voidVotesSchema), async ({ params }, reply) =>
+    reply.code(202).send(await startTask(cluster, { kind: 'void', user: params.user })),
+  );
+
+  for (const [kind, schema] of [
+    ['verify', verifySchema],
+    ['rebuild', rebuildSchema],
+  ] as const) {
+    app.post(`/admin/${kind}`, { ...route('admin', schema), ...bodyIsOptional }, async ({ body }, reply) =>
+      reply.code(202).send(await startTask(cluster, { kind, only: body.only })),
+    );
+  }
+
+  app.get('/admin/config', route('admin', getConfigSchema), async () => {
+    await cluster.topology.refresh();
+    return cluster.topology.settings;
+  });
+
+  app.patch('/admin/config', route('admin', patchConfigSchema), async ({ body }) => {
+    const task = await changeSettings(cluster, body);
+    return { ...cluster.topology.settings, task };
+  });
+}

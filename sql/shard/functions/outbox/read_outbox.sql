@@ -4,10 +4,7 @@ create or replace function read_outbox(after bigint, after_token bigint, max_cha
 returns table ("position" bigint, token bigint, size bigint, changes text)
 language plpgsql stable set plan_cache_mode = force_generic_plan as $$
 begin
-  if not exists (select from outbox o where o.position = after and o.token = after_token) then
-    perform fail('rewound', format('The outbox of %s does not hold the index database''s checkpoint %s.',
-      (select name from identity), after));
-  end if;
+  perform assert_outbox_holds(after, after_token);
 
   return query
   select max(o.position), (array_agg(o.token order by o.position desc))[1], sum(o.size),

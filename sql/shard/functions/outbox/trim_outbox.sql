@@ -8,9 +8,7 @@ declare
   oldest constant bigint := (select min(position) from outbox);
   trimmed integer;
 begin
-  if not exists (select from outbox where position = checkpoint and token = checkpoint_token) then
-    return false;
-  end if;
+  if find_checkpoint(checkpoint, checkpoint_token) <> 'held' then return false; end if;
   delete from callers where seen_at < now() - interval '1 day';
   delete from outbox
   where position < least(checkpoint, oldest + piece) and at < now() - make_interval(secs => keep_seconds);

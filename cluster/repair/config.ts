@@ -1,0 +1,52 @@
+import { Cron } from 'croner';
+import { checker } from '../../core/check.ts';
+import { Problem } from '../../core/problem.ts';
+import { parseRating } from '../../core/rating.ts';
+import { SettingsPatch } from '../../core/schemas/repair.ts';
+import { clusterQueue, type Task } from '../../core/schemas/tasks.ts';
+import { Settings } from '../../core/settings.ts';
+import { storeSettingsWithTask } from '../../index-db/repair.ts';
+import type { Cluster } from '../cluster.ts';
+import { spreadRules } from '../rules.ts';
+import { taskToStore } from '../tasks/task-to-store.ts';
+
+const checkText = checker(SettingsPatch, { fromText: true });
+
+export function parseSettingName(name: string): keyof Settings {
+  if (Object.hasOwn(Settings.properties, name)) return name as keyof Settings;
+  const names = Object.keys(Settings.properties).join(', ');
+  throw new Problem('invalid', `There is no setting named ${JSON.stringify(name)}. Use one of ${names}.`);
+}
+
+/** Reads a setting as it is typed on a command line. */
+export function parseSetting(name: string, text: string): Partial<Settings> {
+  if (text.trim() === '') throw new Problem('invalid', `${parseSettingName(name)} needs a value.`);
+  return checkText({ [parseSettingName(name)]: text });
+}
+
+/** Stores settings, and copies them to the shards. If they name the prior, returns the task that re-rates. */
+export async function changeSettings(cluster: Cluster, changed: Partial<Settings>): Promise<Task | null> {
+  const { 'prior.rating': rating, 'prior.votes': votes, 'rebuild.cron': cron } = changed;
+  if (rating !== undefined) parseRating(rating, 'prior.rating');
+  if (cron !== undefined && cron !== 'off') checkCron(cron);
+
+  const isPrior = rating !== undefined || votes !== undefined;
+  const rerate = isPrior
+    ? taskToStore(clusterQueue, { content: { kind: 'rerate' }, maxAttempts: 10 })
+    : undefined;
+  const task = await storeSettingsWithTask(cluster.index, changed, rerate);
+  if (task) cluster.signals.send('tasks', clusterQueue);
+  await spreadRules(cluster);
+  return task;
+}
+
+function checkCron(pattern: string): void {
+  const remedy = 'Give a pattern such as "0 3 * * *", or "off".';
+  let next: Date | null;
+  try {
+    next = new Cron(pattern, { utcOffset: 0 }).nextRun();
+  } catch (cause) {
+    throw new Problem('invalid', `rebuild.cron is not a cron pattern. ${remedy}`, { cause });
+  }
+  if (!next) throw new Problem('invalid', `rebuild.cron would never fire. ${remedy}`);
+}

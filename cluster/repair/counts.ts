@@ -1,0 +1,140 @@
+import { randomInt } from 'node:crypto';
+import type { PackedCounters } from '../../core/counters.ts';
+import { slotCount } from '../../core/hash.ts';
+import type { Checkpoint } from '../../core/marks.ts';
+import { movedAway, Problem } from '../../core/problem.ts';
+import { type Rating, toStars } from '../../core/rating.ts';
+import type { SlotRange } from '../../core/slot-map.ts';
+import type { Progress } from '../../index-db/feed.ts';
+import { applyRatingCommands, readCounters, rebuildSource } from '../../index-db/ranking.ts';
+import { readTagCounts } from '../../index-db/repair.ts';
+import { recountRatings, recountTags } from '../../shard-db/repair.ts';
+import type { Shard } from '../../shard-db/shard.ts';
+import { type Check, type Inspection, relayWaitMs } from './inspection.ts';
+import { inPieces } from './sweep.ts';
+
+type Counts<Key> = readonly (readonly [Key, number])[];
+
+interface Miscount<Key> {
+  readonly key: Key;
+  readonly stored: number;
+  readonly counted: number;
+}
+
+/** Each page costs every shard a scan of its photos, so pages are as large as memory comfortably allows. */
+const tagsPerPage = 200_000;
+const correctionsPerCall = 50_000;
+
+/** The counter table against the shards' ratings. */
+export const checkCounters: Check = async function* (inspection) {
+  const pairs = ({ ratings, counts }: PackedCounters): Counts<Rating> =>
+    ratings.map((rating, index) => [rating, counts[index] as number]);
+  const { copy, recounts } = await recount(
+    inspection,
+    () => readCounters(inspection.cluster.index),
+    recountRatings,
+  );
+  const wrong = compare(pairs(copy), recounts.flatMap(pairs));
+  await correct(inspection, copy.progress, wrong, (rating, photos) => correction(photos, rating, []));
+  inspection.note(
+    'counters',
+    wrong.map((miscount) => `The counter of rating ${toStars(miscount.key)} ${says(miscount)}.`),
+  );
+  yield { slot: slotCount };
+};
+
+/** The tag directory against the tags of the shards' photos, a page of tags at a time. */
+export const checkTagDirectory: Check<string> = async function* (inspection, from) {
+  for (let after: string | undefined = from?.after ?? ''; after !== undefined; ) {
+    const start: string = after;
+    const { copy, recounts } = await recount(
+      inspection,
+      () => readTagCounts(inspection.cluster.index, start, tagsPerPage),
+      (shard, slots, at) => recountTags(shard, slots, at, start, tagsPerPage),
+    );
+    // The page ends where the first of the lists was cut off.
+    const cuts = [copy.counts, ...recounts].flatMap((counts) => counts[tagsPerPage - 1]?.[0] ?? []);
+    const end: string | undefined = cuts.sort(inByteOrder)[0];
+    const wrong = compare(copy.counts, recounts.flat()).filter(
+      ({ key }) => end === undefined || inByteOrder(key, end) <= 0,
+    );
+    await correct(inspection, copy.progress, wrong, (tag, photos) => correction(photos, null, [tag]));
+    inspection.note(
+      'tags',
+      wrong.map((miscount) => `The directory's count of ${JSON.stringify(miscount.key)} ${says(miscount)}.`),
+    );
+    after = end;
+    yield { slot: after === undefined ? slotCount : 0, after };
+  }
+};
+
+/**
+ * Copies counts from the index database, and has every shard recount as of that copy's checkpoints. The relay
+ * never pauses. If slots change hands meanwhile it starts again, since they might be counted twice or not at all.
+ */
+function recount<Copy extends { readonly progress: Progress }, Recount>(
+  inspection: Inspection,
+  readCopy: () => Promise<Copy>,
+  count: (shard: Shard, slots: readonly SlotRange[], at: Checkpoint) => Promise<Recount>,
+): Promise<{ copy: Copy; recounts: Recount[] }> {
+  const { topology, barrier } = inspection.cluster;
+  return topology.retrying(async () => {
+    // This keeps short what the shards must take back out.
+    await barrier.indexed(relayWaitMs, inspection.signal);
+    await topology.refresh();
+    const { map, shards } = topology;
+    const copy = await readCopy();
+    const recounts = await Promise.all(
+      shards.map(async (shard) => {
+        const at = copy.progress.checkpoints[shard.id];
+        if (!at) throw movedAway();
+        return count(inspection.patient(shard), map.rangesOf(shard.id), at);
+      }),
+    );
+    await topology.refresh();
+    if (JSON.stringify(topology.map.ranges) !== JSON.stringify(map.ranges)) throw movedAway();
+    return { copy, recounts };
+  });
+}
+
+function compare<Key>(stored: Counts<Key>, counted: Counts<Key>): Miscount<Key>[] {
+  const had = new Map(stored);
+  const sums = new Map(stored.map(([key]) => [key, 0]));
+  for (const [key, photos] of counted) sums.set(key, (sums.get(key) ?? 0) + photos);
+  return [...sums]
+    .map(([key, sum]) => ({ key, stored: had.get(key) ?? 0, counted: sum }))
+    .filter((count) => count.stored !== count.counted);
+}
+
+/** Applies differences as the commands of one more source, whose checkpoint refuses them after any other repair. */
+async function correct<Key>(
+  { cluster, repairing }: Inspection,
+  copied: Progress,
+  wrong: readonly Miscount<Key>[],
+  recordOf: (key: Key, photos: number) => unknown,
+): Promise<void> {
+  if (!repairing) return;
+  let after = copied.checkpoints[rebuildSource] as Checkpoint;
+  for (const some of inPieces(wrong, correctionsPerCall)) {
+    const changes = JSON.stringify(some.map(({ key, stored, counted }) => recordOf(key, counted - stored)));
+    const span = { position: after.position + 1, token: randomInt(2 ** 47), size: some.length, changes };
+    if (!(await applyRatingCommands(cluster.index, rebuildSource, after, span))) {
+      throw new Problem('busy', 'Another repair came between the recount and its corrections.');
+    }
+    after = span;
+  }
+}
+
+/** A `corrected` record, as core/change.ts describes it. */
+function correction(photos: number, rating: Rating | null, tags: readonly string[]): unknown[] {
+  return ['corrected', null, null, false, null, null, tags, rating, null, photos, null, [], null];
+}
+
+function says({ stored, counted }: Miscount<unknown>): string {
+  return `is ${stored}, and a recount gives ${counted}`;
+}
+
+/** How the databases sort tags, which is not how JavaScript compares strings. */
+function inByteOrder(a: string, b: string): number {
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+}

@@ -1,0 +1,72 @@
+import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
+import type { DerivedPart } from '../../core/schemas/repair.ts';
+import { type Placing, readPlacings } from '../../shard-db/repair.ts';
+import type { Topology } from '../topology.ts';
+import type { Inspection } from './inspection.ts';
+import { askOwners, inPieces } from './sweep.ts';
+
+/** A photo's entry in a list or, with a tag, on a board. */
+export interface Entry {
+  readonly photo: PhotoId;
+  readonly tag?: string;
+}
+
+export interface Fault {
+  readonly detail: string;
+  /** Whether a vote could explain it. */
+  readonly restsOnRating: boolean;
+}
+
+/** One kind of entry that the feed keeps in step with the photos. */
+export interface EntryKind<Key extends Entry, Stored> {
+  readonly part: DerivedPart;
+  read(keys: readonly Key[]): Promise<Stored[]>;
+  judge(key: Key, stored: Stored, photo: Placing | null): Fault | undefined;
+}
+
+const doubtsPerRound = 5000;
+
+export function placingsOf(topology: Topology, entries: readonly Entry[]): Promise<(Placing | null)[]> {
+  const photos = entries.map(({ photo }) => photo);
+  return askOwners(topology, photos, slotOfPhoto, readPlacings);
+}
+
+/**
+ * Tells damage from lag, for entries that were seen to differ from their photos. It reads each photo, waits at
+ * the barrier, reads the entry, and reads the photo again. Only if no write came between is a difference real.
+ * A repair restates the photo through its outbox, in order with every vote.
+ */
+export async function resolveDoubts<Key extends Entry, Stored>(
+  inspection: Inspection,
+  kind: EntryKind<Key, Stored>,
+  doubts: readonly Key[],
+): Promise<void> {
+  const { topology, writes } = inspection.cluster;
+  for (const keys of inPieces(doubts, doubtsPerRound)) {
+    const before = await placingsOf(topology, keys);
+    await inspection.settle();
+    const stored = await kind.read(keys);
+    const after = await placingsOf(topology, keys);
+
+    const faulty = keys.flatMap((key, index) => {
+      const [was = null, is] = [before[index], after[index]];
+      const fault = kind.judge(key, stored[index] as Stored, was);
+      if (!fault) return [];
+      const isSure =
+        was?.photoVersion === is?.photoVersion &&
+        (!fault.restsOnRating || was?.tallyVersion === is?.tallyVersion);
+      return [{ ...key, ...fault, isSure }];
+    });
+    if (inspection.repairing && faulty.length > 0) {
+      // Restating a photo that turns out to be sound does no harm.
+      await Promise.all(
+        faulty.map(({ photo, tag }) => writes.restate({ id: photo, strayTags: tag ? [tag] : undefined })),
+      );
+      await inspection.settle();
+    }
+    inspection.note(
+      kind.part,
+      faulty.filter(({ isSure }) => isSure).map(({ detail }) => detail),
+    );
+  }
+}

@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from 'node:util';
+import { photoId } from '../../core/photo-id.ts';
+import { Problem } from '../../core/problem.ts';
+import { readProgress } from '../../index-db/feed.ts';
+import {
+  adoptRules,
+  beginHealing,
+  finishHealing,
+  type Healing,
+  type HealingCause,
+  lastSeenIds,
+  learnSerials,
+  readHealth,
+  rejoinShard,
+} from '../../index-db/repair-healing.ts';
+import { readSerials, reserveSerials } from '../../shard-db/files.ts';
+import { describeShard, resetBoards } from '../../shard-db/repair-healing.ts';
+import type { Shard } from '../../shard-db/shard.ts';
+import type { Cluster } from '../cluster.ts';
+import type { ClusterTask } from '../tasks/cluster-tasks.ts';
+import { findRewinds, type Rewind } from './rewinds.ts';
+import { inPieces } from './sweep.ts';
+
+/** A restored shard skips this many more ids in each slot, for those that it gave out but never relayed. */
+const unseenSerials = 16;
+const slotsPerCall = 4000;
+
+const news: Record<HealingCause, (shard: string) => string> = {
+  shard_restored: (shard) => `${shard} has been restored to an earlier state, and has lost writes.`,
+  index_restored: (shard) => `The index database has been restored to an earlier state than ${shard}'s.`,
+  boards_behind: (shard) => `The feed no longer holds what the tag boards of ${shard} need.`,
+};
+
+/**
+ * Looks for signs that this shard or the index database was restored. If there are any, it joins the two up
+ * again, so that writes flow, and starts the task that rebuilds everything derived. Each step can be repeated.
+ */
+export async function healShard(cluster: Cluster, shard: Shard): Promise<void> {
+  let { rewinds, healing } = await examine(cluster, shard);
+  if (rewinds.length > 0) {
+    const again = await examine(cluster, shard);
+    rewinds = rewinds.filter((rewind) => again.rewinds.some((other) => isDeepStrictEqual(rewind, other)));
+    await rejoin(cluster, shard, rewinds);
+    healing = (await readHealth(cluster.index)).healing;
+  }
+  if (healing) await healingTask(cluster, healing);
+}
+
+/** The one task that heals a restore. It is added if it is not there yet. */
+export function healingTask({ tasks }: Cluster, { number }: Healing): Promise<ClusterTask> {
+  return tasks.own.enqueue({ kind: 'heal', number }, { key: `heal ${number}` });
+}
+
+/** Throws `busy` while some shard has yet to be joined up again. Otherwise returns the healing under way, if any. */
+export async function assertRejoined(cluster: Cluster): Promise<Healing | null> {
+  await cluster.topology.refresh();
+  const found = await Promise.all(cluster.topology.shards.map((shard) => examine(cluster, shard)));
+  if (found.some(({ rewinds }) => rewinds.length > 0)) throw beingHealed();
+  return (await readHealth(cluster.index)).healing;
+}
+
+export function beingHealed(): Problem {
+  return new Problem('busy', 'A database was restored, and the cluster is healing itself.');
+}
+
+/** Call once everything derived has been rebuilt. It brings both sides' serial numbers up to date. */
+export async function endHealing(cluster: Cluster, { number, restoredShards }: Healing): Promise<void> {
+  const { index, topology } = cluster;
+  // Once more, for any slots that the repair of the map has given back to them.
+  for (const shard of topology.shards)
+    if (restoredShards.includes(shard.id)) await skipUsedSerials(cluster, shard);
+
+  const serials = await topology.onParts(({ shard, slots }) => readSerials(shard, slots));
+  const ids = serials.flat().map(([slot, serial]) => photoId(slot, serial));
+  for (const some of inPieces(ids, slotsPerCall)) await learnSerials(index, some);
+  await finishHealing(index, number);
+}
+
+/** Moves the serial numbers of a shard's slots past every id that the index database has seen. */
+async function skipUsedSerials({ index, heads, writes }: Cluster, shard: Shard): Promise<void> {
+  const seen = await lastSeenIds(index, (await heads.read(shard)).ranges);
+  for (const some of inPieces(seen, slotsPerCall)) {
+    const ids = some.map((id) => id + unseenSerials);
+    await reserveSerials(shard, writes.caller, ids);
+  }
+}
+
+async function examine(
+  { index, heads, topology }: Cluster,
+  shard: Shard,
+): Promise<{ rewinds: Rewind[]; healing: Healing | null }> {
+  const head = await heads.read(shard);
+  if (head.clusterId !== topology.clusterId || head.shardId !== shard.id) {
+    throw new Problem(
+      'misconfigured',
+      `The database of ${shard.name} is not that shard. Check what was restored there.`,
+    );
+  }
+  const health = await readHealth(index);
+  return { rewinds: await findRewinds(index, shard, head, health), healing: health.healing };
+}
+
+async function rejoin(cluster: Cluster, shard: Shard, rewinds: readonly Rewind[]): Promise<void> {
+  const { index, log } = cluster;
+  const outbox = rewinds.find((rewind) => rewind.in === 'outbox');
+  const cause = (outbox ?? rewinds[0])?.cause;
+  if (!cause) return;
+  log.error({ shard: shard.name, cause }, `${news[cause](shard.name)} Healing starts now.`);
+
+  if (cause === 'shard_restored') await skipUsedSerials(cluster, shard);
+  const described = await describeShard(shard);
+  if (!described) return;
+  // The healing goes on record before its signs are removed, so that a crash cannot hide it.
+  if (!outbox) await beginHealing(index, cause);
+  else if (!(await rejoinShard(index, shard.id, outbox.checkpoint, described, cause))) return;
+
+  for (const rewind of rewinds) {
+    if (rewind.in === 'rules') await adoptRules(index, described.rules);
+    if (rewind.in === 'boards') await resetBoards(shard, rewind.mark, await readProgress(index));
+  }
+}

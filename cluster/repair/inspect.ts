@@ -1,0 +1,67 @@
+import { sleep } from '../../core/condition.ts';
+import { slotCount } from '../../core/hash.ts';
+import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
+import type { TaskProgress } from '../../core/schemas/tasks.ts';
+import { checkBoardCounters, checkBoardEntries, checkTaggedPhotos } from './boards.ts';
+import { checkCounters, checkTagDirectory } from './counts.ts';
+import type { Inspection } from './inspection.ts';
+import { checkList } from './lists.ts';
+import { checkMap } from './map.ts';
+import type { Place } from './sweep.ts';
+import { checkTotals } from './totals.ts';
+
+/** How far a verify or rebuild has come: all that the next attempt needs in order to go on. */
+export interface InspectionProgress extends TaskProgress {
+  readonly place: Place;
+  readonly findings: Findings;
+}
+
+interface Step {
+  readonly part: DerivedPart;
+  readonly name: string;
+  /** It is only ever given a place that it yielded itself. */
+  check(inspection: Inspection, from: Place | undefined): AsyncGenerator<Place>;
+}
+
+const steps: readonly Step[] = [
+  { part: 'map', name: 'the map', check: checkMap },
+  { part: 'totals', name: 'photo totals', check: checkTotals },
+  { part: 'counters', name: 'counters', check: checkCounters },
+  { part: 'tags', name: 'the tag directory', check: checkTagDirectory },
+  { part: 'lists', name: 'the top table', check: checkList('top') },
+  { part: 'lists', name: 'the latest table', check: checkList('latest') },
+  { part: 'boards', name: 'tagged photos', check: checkTaggedPhotos },
+  { part: 'boards', name: 'board entries', check: checkBoardEntries },
+  { part: 'boards', name: 'board counters', check: checkBoardCounters },
+];
+
+/** After each piece it rests for this share of the time that the piece took, to leave room for votes. */
+const restShare = 0.5;
+
+/** Runs the checks of some parts or all, from where an earlier attempt left off. Yields after every piece. */
+export async function* inspect(
+  inspection: Inspection,
+  only: readonly DerivedPart[] | undefined,
+  resumed: InspectionProgress | null,
+): AsyncGenerator<InspectionProgress> {
+  const first = steps.findIndex(({ name }) => name === resumed?.step);
+  for (const [index, { part, name, check }] of steps.entries()) {
+    const { map, totals } = inspection.findings.parts;
+    // Under a wrong map, nothing else can be read.
+    if (map && !inspection.repairing) return;
+    // Every check rests on the map. A repair of the map or the totals changes what the later parts should hold.
+    const isWanted =
+      !only || only.includes(part) || part === 'map' || (inspection.repairing && (map || totals));
+    const from = index === first ? resumed?.place : undefined;
+    if (index < first || !isWanted || from?.slot === slotCount) continue;
+
+    inspection.note(part, []);
+    let startMs = performance.now();
+    for await (const place of check(inspection, from)) {
+      const [done, total] = [index * slotCount + place.slot, steps.length * slotCount];
+      yield { done, total, unit: 'slots', step: name, place, findings: inspection.findings };
+      if (place.slot < slotCount) await sleep(restShare * (performance.now() - startMs), inspection.signal);
+      startMs = performance.now();
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
+import { Database } from '../../postgres/database.ts';
+import type { Shard } from '../../shard-db/shard.ts';
+import type { Cluster } from '../cluster.ts';
+import type { Place } from './sweep.ts';
+
+/** One step of a verify or rebuild. It yields after each piece the place from which it could be resumed. */
+export type Check<After = never> = (
+  inspection: Inspection,
+  from: Place<After> | undefined,
+) => AsyncGenerator<Place<After>>;
+
+export interface InspectionOptions {
+  readonly taskId: number;
+  readonly signal: AbortSignal;
+  /** A rebuild holds the turn, and repairs. A verify has none. */
+  readonly turnHolder: string | undefined;
+  /** What earlier attempts found. */
+  readonly soFar: Findings | undefined;
+}
+
+/** How long the cluster's own tasks wait for the relay, before they are put off and resumed. */
+export const relayWaitMs = 30_000;
+
+const examplesPerPart = 20;
+const recountMs = 120_000;
+
+/** What the checks of one verify or rebuild share: whether to repair, and what has been found. */
+export class Inspection {
+  readonly cluster: Cluster;
+  readonly taskId: number;
+  readonly signal: AbortSignal;
+  readonly turnHolder: string | undefined;
+  readonly #parts: Findings['parts'];
+  readonly #differences: Findings['differences'][number][];
+  readonly #patient = new Map<Database, Database>();
+
+  constructor(cluster: Cluster, { taskId, signal, turnHolder, soFar }: InspectionOptions) {
+    this.cluster = cluster;
+    this.taskId = taskId;
+    this.signal = signal;
+    this.turnHolder = turnHolder;
+    this.#parts = { ...soFar?.parts };
+    this.#differences = [...(soFar?.differences ?? [])];
+  }
+
+  get repairing(): boolean {
+    return this.turnHolder !== undefined;
+  }
+
+  get findings(): Findings {
+    const total = Object.values(this.#parts).reduce((sum, count) => sum + count, 0);
+    return { total, parts: { ...this.#parts }, differences: [...this.#differences] };
+  }
+
+  /** Notes `count` differences, of which these are some. */
+  note(part: DerivedPart, details: readonly string[], count = details.length): void {
+    const before = this.#parts[part] ?? 0;
+    this.#parts[part] = before + count;
+    for (const detail of details.slice(0, Math.max(0, examplesPerPart - before))) {
+      this.#differences.push({ part, detail });
+    }
+  }
+
+  /** The same shard, on a connection that waits long enough for a recount. */
+  patient(shard: Shard): Shard {
+    const { name, url } = shard.database;
+    const database =
+      this.#patient.get(shard.database) ?? new Database(name, url, { connections: 1, timeoutMs: recountMs });
+    this.#patient.set(shard.database, database);
+    return { ...shard, database };
+  }
+
+  /** Waits until every write so far is in the index database and on the boards. */
+  async settle(): Promise<void> {
+    await this.cluster.barrier.settled(relayWaitMs, this.signal);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#patient.values()].map((database) => database.close()));
+  }
+}

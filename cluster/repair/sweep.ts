@@ -1,0 +1,68 @@
+import { slotCount } from '../../core/hash.ts';
+import { type PhotoId, photoId, slotOfPhoto } from '../../core/photo-id.ts';
+import { movedAway } from '../../core/problem.ts';
+import { holdsSlot, type SlotRange } from '../../core/slot-map.ts';
+import type { Shard } from '../../shard-db/shard.ts';
+import type { Topology } from '../topology.ts';
+
+/** Where a sweep goes on: in this slot, after some row of it. It names no shard, so it outlives a move. */
+export interface Place<After = unknown> {
+  readonly slot: number;
+  readonly after?: After;
+}
+
+/** Does one piece at the start of `slots`. Returns the place after it, or null if that ended the slots. */
+export type Piece<After> = (
+  shard: Shard,
+  slots: SlotRange,
+  after: After | undefined,
+) => Promise<Place<After> | null>;
+
+/** Walks all the slots in order, a piece at a time, on whichever shard owns them. Yields each place reached. */
+export async function* sweep<After>(
+  topology: Topology,
+  from: Place<After> | undefined,
+  piece: Piece<After>,
+): AsyncGenerator<Place<After>> {
+  for (let place: Place<After> = from ?? { slot: 0 }; place.slot < slotCount; ) {
+    const { slot, after } = place;
+    place = await topology.retrying(async (): Promise<Place<After>> => {
+      const range = topology.map.ranges.find((mapped) => holdsSlot(mapped, slot));
+      if (!range) throw movedAway();
+      return (await piece(topology.ownerOf(slot), { from: slot, to: range.to }, after)) ?? { slot: range.to };
+    });
+    yield place;
+  }
+}
+
+/** Makes a piece out of a step through photos in id order, which returns the last id that it took. */
+export function byPhotos(
+  step: (shard: Shard, slots: SlotRange, after: PhotoId) => Promise<PhotoId | null>,
+): Piece<PhotoId> {
+  return async (shard, slots, after) => {
+    const last = await step(shard, slots, after ?? photoId(slots.from, 0));
+    return last === null ? null : { slot: slotOfPhoto(last), after: last };
+  };
+}
+
+/** Asks each owner about its items, and returns the answers in the order of the items. */
+export function askOwners<Item, Answer>(
+  topology: Topology,
+  items: readonly Item[],
+  slotOf: (item: Item) => number,
+  ask: (shard: Shard, items: Item[]) => Promise<Answer[]>,
+): Promise<Answer[]> {
+  return topology.retrying(async () => {
+    const owners = items.map((item) => topology.ownerOf(slotOf(item)));
+    const answers = new Map<Shard, Iterator<Answer>>();
+    for (const shard of new Set(owners)) {
+      const asked = items.filter((_, index) => owners[index] === shard);
+      answers.set(shard, (await ask(shard, asked)).values());
+    }
+    return owners.map((shard) => answers.get(shard)?.next().value);
+  });
+}
+
+export function* inPieces<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}

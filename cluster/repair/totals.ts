@@ -1,0 +1,61 @@
+import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
+import { Problem } from '../../core/problem.ts';
+import { checkTallies, repairTallies, type TallyFault } from '../../shard-db/repair.ts';
+import type { Cluster } from '../cluster.ts';
+import { spreadRules } from '../rules.ts';
+import type { Check } from './inspection.ts';
+import { byPhotos, inPieces, sweep } from './sweep.ts';
+
+const piece = { photos: 5000, votes: 100_000 };
+const photosPerRepair = 250;
+
+const wording: Record<TallyFault['fault'], string> = {
+  no_photo: 'has totals, but does not exist',
+  stray_votes: 'has votes, but does not exist',
+  no_tally: 'has no totals',
+  totals: 'has totals that differ from its votes',
+  copies: 'has totals with the wrong time added or hidden flag',
+  serial: "is beyond its slot's last serial number",
+  rating: 'has a rating that does not follow from its totals',
+};
+
+/** Each photo's totals and rating against its votes. Both are on one shard, so one snapshot decides. */
+export const checkTotals: Check<PhotoId> = async function* (inspection, from) {
+  const { cluster, repairing } = inspection;
+  await spreadRules(cluster);
+  yield* sweep(
+    cluster.topology,
+    from,
+    byPhotos(async (owner, slots, after) => {
+      const shard = inspection.patient(owner);
+      const read = () => checkTallies(shard, slots, after, piece);
+      let { faults, next } = await read();
+      if (faults.some(({ fault }) => fault === 'rating')) {
+        ({ faults, next } = await outsideRerating(cluster, read));
+      }
+      for (const some of inPieces(faults, photosPerRepair)) {
+        const photos = some.map(({ photo }) => photo);
+        if (repairing) await repairTallies(shard, cluster.writes.caller, photos);
+        inspection.note(
+          'totals',
+          some.map(({ photo, fault }) => `Photo ${formatPhotoId(photo)} ${wording[fault]}.`),
+        );
+      }
+      return next;
+    }),
+  );
+};
+
+/** While a new prior is being applied, an old rating is no damage. So the check waits for that to end. */
+async function outsideRerating<Result>(cluster: Cluster, read: () => Promise<Result>): Promise<Result> {
+  const { tasks, topology } = cluster;
+  const busy = new Problem('busy', 'The photos are being rated under a new prior.');
+  await topology.refresh();
+  const prior = (): string => `${topology.settings['prior.rating']} ${topology.settings['prior.votes']}`;
+  const before = prior();
+  if ((await tasks.own.unfinished()).some(({ content }) => content?.kind === 'rerate')) throw busy;
+  const result = await read();
+  await topology.refresh();
+  if (prior() !== before) throw busy;
+  return result;
+}

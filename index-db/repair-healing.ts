@@ -1,0 +1,82 @@
+import type { Checkpoint, FeedMark } from '../core/marks.ts';
+import type { PhotoId } from '../core/photo-id.ts';
+import type { MappedRange, SlotRange } from '../core/slot-map.ts';
+import type { Database } from '../postgres/database.ts';
+import { numberArray } from '../postgres/number-array.ts';
+import { toMultirange } from '../postgres/slot-ranges.ts';
+import type { Progress } from './feed.ts';
+
+export type HealingCause = 'shard_restored' | 'index_restored' | 'boards_behind';
+
+export interface Healing {
+  /** Rises with each restore that is noticed. */
+  readonly number: number;
+  readonly restoredShards: readonly number[];
+}
+
+export interface Health {
+  readonly progress: Progress;
+  readonly rulesVersion: number;
+  /** Null unless a restore has been noticed, and is not healed yet. */
+  readonly healing: Healing | null;
+}
+
+export interface Recovery {
+  readonly clusterId: string;
+  readonly shards: readonly (Checkpoint & { id: number; name: string; url: string })[];
+  readonly ranges: readonly MappedRange[];
+  readonly rules: object;
+  /** The shards that are to take slots which no shard has. */
+  readonly emptied: readonly number[];
+}
+
+export function readHealth(index: Database): Promise<Health> {
+  return index.value('read_health');
+}
+
+export function findFeedMark(
+  index: Database,
+  { batch, token }: FeedMark,
+): Promise<'held' | 'trimmed' | 'lost'> {
+  return index.value('find_feed_mark', batch, token);
+}
+
+export function beginHealing(index: Database, cause: HealingCause): Promise<void> {
+  return index.value('begin_healing', cause);
+}
+
+/** Returns false if the shard's checkpoint was no longer `stale`. */
+export function rejoinShard(
+  index: Database,
+  shard: number,
+  stale: Checkpoint,
+  head: Checkpoint,
+  cause: HealingCause,
+): Promise<boolean> {
+  return index.value('rejoin_shard', shard, stale.position, stale.token, head.position, head.token, cause);
+}
+
+export function finishHealing(index: Database, number: number): Promise<void> {
+  return index.value('finish_healing', number);
+}
+
+export function adoptRules(index: Database, copy: object): Promise<void> {
+  return index.value('adopt_rules', JSON.stringify(copy));
+}
+
+export function lastSeenIds(index: Database, slots: readonly SlotRange[]): Promise<PhotoId[]> {
+  return index.value('last_seen_ids', toMultirange(slots));
+}
+
+export function learnSerials(index: Database, ids: readonly PhotoId[]): Promise<void> {
+  return index.value('learn_serials', numberArray(ids));
+}
+
+export function recoverIndex(
+  index: Database,
+  holder: string,
+  { clusterId, shards, ranges, rules, emptied }: Recovery,
+): Promise<void> {
+  const documents = [shards, ranges, rules].map((document) => JSON.stringify(document));
+  return index.value('recover_index', holder, clusterId, ...documents, emptied);
+}

@@ -1,0 +1,18 @@
+-- Records that a restore was noticed, and gives up what can no longer be trusted: the readers' places, the top
+-- and latest tables (which then refill), and the proxies' memory. Tag boards that merely fell behind cost
+-- none of the first two.
+create or replace function begin_healing(cause text) returns void
+language plpgsql as $$
+begin
+  perform announce_topology();
+  update healing set number = number + 1, unhealed = true;
+  perform count_repairs(jsonb_build_object(cause, 1));
+  if cause <> 'boards_behind' then
+    perform rewind_readers();
+    delete from list_entries;
+    update lists set size = 0, refill = refill + 1, (floor, filling_to) = (
+      select start, start
+      from (values (array[case name when 'top' then -50000 else 0 end, -1e15::bigint, 0])) list (start));
+  end if;
+  perform announce_repair();
+end $$;

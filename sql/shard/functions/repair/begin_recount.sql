@@ -1,0 +1,13 @@
+-- Starts a recount as of the index database's checkpoint: returns the change records since then, to be taken
+-- back out. Raises wrong_shard unless this shard owns just `slots`, or else a photo could be counted twice.
+create or replace function begin_recount(slots int4multirange, after bigint, after_token bigint)
+returns setof jsonb
+language plpgsql stable as $$
+begin
+  if slots <> (select coalesce(range_agg(o.slots), '{}') from owned_slots o) then
+    perform fail('wrong_shard', format('%s does not own the slots that the map gives it.', (select name from identity)));
+  end if;
+  perform assert_outbox_holds(after, after_token);
+  return query
+  select c from outbox o, jsonb_array_elements(o.changes::jsonb) c where o.position > after and c ->> 0 <> 'restated';
+end $$;

@@ -1,0 +1,7 @@
+-- Keeps out the boards' follower and any fence, as apply_board_entries does, and checks the slots.
+create or replace function lock_boards(wanted int4range) returns void
+language plpgsql set lock_timeout = '3s' as $$
+begin
+  perform from owned_slots where not fenced order by slots for update;
+  perform assert_writable(multirange(wanted));
+end $$;

@@ -1,0 +1,20 @@
+-- { ratings, counts }: how many photos had each rating at a checkpoint. See begin_recount.
+-- It counts the whole table and takes away the slots of others, which spares every row a test of its slot.
+create or replace function recount_ratings(slots int4multirange, after bigint, after_token bigint) returns json
+language plpgsql stable as $$
+begin
+  return (
+    select json_build_object('ratings', coalesce(array_agg(rating), '{}'), 'counts', coalesce(array_agg(photos), '{}'))
+    from (
+      select -sort_rating, count(*) from tallies group by sort_rating
+      union all
+      select t.* from unnest('{[0,65536)}' - slots) r, lateral (
+        select -sort_rating, -count(*) from tallies
+        where photo > photo_id(lower(r), 0) and photo < photo_id(upper(r), 0) group by sort_rating) t
+      union all
+      select d.rating, sum(d.photos) from begin_recount(slots, after, after_token) c, lateral (
+        values (case when not (c -> 3)::boolean then (c ->> 7)::integer end, -1), ((c ->> 10)::integer, 1)
+      ) d (rating, photos) group by d.rating
+    ) terms (rating, photos)
+    where rating is not null);
+end $$;

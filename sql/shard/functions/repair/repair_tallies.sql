@@ -1,0 +1,36 @@
+-- Puts right whatever tally_faults finds in these photos. New totals and ratings go out through the outbox.
+create or replace function repair_tallies(caller uuid, call_number bigint, ids bigint[]) returns void
+language plpgsql as $$
+declare
+  faults tally_fault[];
+  untallied bigint[];
+begin
+  perform take_repair_lock();
+  faults := array(select f from unnest(ids) id, tally_faults(id - 1, id) f);
+  perform begin_write(caller, call_number);
+  perform assert_writable(slots_of(ids));
+
+  with strays as (
+    select photo from unnest(faults) f where not exists (select from photos where id = f.photo offset 0)
+  ),
+  dropped as (delete from tallies where photo = any (array(select photo from strays)))
+  insert into deleted_photos select photo from strays on conflict do nothing;
+
+  with added as (
+    insert into tallies (photo, added_ms, hidden, score_sum, votes)
+    select id, added_ms, hidden, 0, 0 from photos where id = any (ids)
+    on conflict do nothing returning photo
+  )
+  select array(select photo from added) into untallied;
+
+  update tallies t set added_ms = p.added_ms, hidden = p.hidden from photos p
+  where t.photo = any (ids) and p.id = t.photo and (t.added_ms, t.hidden) <> (p.added_ms, p.hidden);
+
+  insert into serials as s select slot_of(id), max(id - photo_id(slot_of(id), 0)) from unnest(ids) id group by 1
+  on conflict (slot) do update set last_serial = greatest(s.last_serial, excluded.last_serial);
+
+  -- Votes went uncounted while a photo had no tally, so those photos are counted under the lock.
+  perform retally(array(
+    select delta from unnest(faults) where fault <> 'no_tally'
+    union all select f.delta from unnest(untallied) id, tally_faults(id - 1, id) f));
+end $$;

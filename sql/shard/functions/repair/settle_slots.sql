@@ -1,0 +1,22 @@
+-- Makes this shard agree with a repaired map: it gives up `lost`, takes `gained` at `new_epoch`, with boards
+-- that go on from the given batch, and lifts any fence. No move may be under way.
+create or replace function settle_slots(
+  lost int4multirange, gained int4multirange, new_epoch bigint, batch bigint, token bigint
+) returns void
+language plpgsql set lock_timeout = '3s' as $$
+declare
+  cut owned_slots;
+  rest int4range;
+begin
+  perform from owned_slots order by slots for update;
+  perform take_write_lock();
+  update owned_slots set fenced = false where fenced;
+  for cut in delete from owned_slots where slots && lost returning * loop
+    for rest in select unnest(multirange(cut.slots) - lost) loop
+      cut.slots := rest;
+      insert into owned_slots select cut.*;
+    end loop;
+  end loop;
+  insert into owned_slots (slots, epoch, board_batch, board_token)
+  select unnest(gained - (select coalesce(range_agg(slots), '{}') from owned_slots)), new_epoch, batch, token;
+end $$;

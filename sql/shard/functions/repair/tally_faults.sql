@@ -1,0 +1,42 @@
+-- The photos with ids in (after, through] whose tallies disagree with their votes or with the photo itself.
+create or replace function tally_faults(after bigint, through bigint) returns setof tally_fault
+language plpgsql stable set plan_cache_mode = force_custom_plan set enable_seqscan = off as $$
+begin
+  return query
+  with counted as (
+    select photo, sum(score) as score_sum, count(*) as votes,
+      count(*) filter (where star_of(score) = 1) as stars_1, count(*) filter (where star_of(score) = 2) as stars_2,
+      count(*) filter (where star_of(score) = 3) as stars_3, count(*) filter (where star_of(score) = 4) as stars_4,
+      count(*) filter (where star_of(score) = 5) as stars_5
+    from votes where photo > after and photo <= through group by photo
+  ),
+  compared as (
+    select photo, p.added_ms is not null as has_photo, t.added_ms is not null as has_tally,
+      (p.added_ms, p.hidden) = (t.added_ms, t.hidden) as copies_agree, t.rating, t.score_sum, t.votes,
+      (photo,
+        coalesce(c.score_sum, 0) + coalesce(t.base_rating::bigint * t.base_votes, 0) - t.score_sum,
+        coalesce(c.votes, 0) + t.base_votes - t.votes,
+        coalesce(c.stars_1, 0) - t.stars_1, coalesce(c.stars_2, 0) - t.stars_2, coalesce(c.stars_3, 0) - t.stars_3,
+        coalesce(c.stars_4, 0) - t.stars_4, coalesce(c.stars_5, 0) - t.stars_5)::tally_delta as delta
+    from (select id as photo, added_ms, hidden from photos where id > after and id <= through) p
+    full join (select * from tallies where photo > after and photo <= through) t using (photo)
+    full join counted c using (photo)
+  ),
+  judged as (
+    select c.photo, c.delta, case
+      when not has_photo and has_tally then 'no_photo'
+      when not has_photo then
+        case when not exists (select from deleted_photos d where d.photo = c.photo offset 0) then 'stray_votes' end
+      when not has_tally then 'no_tally'
+      when delta <> (c.photo, 0, 0, 0, 0, 0, 0, 0)::tally_delta then 'totals'
+      when not copies_agree then 'copies'
+      when c.photo > photo_id(slot_of(c.photo), coalesce(s.last_serial, 0)) then 'serial'
+      when rating is distinct from rating_from(score_sum, votes, r.prior_rating, r.prior_votes) then 'rating'
+    end as fault
+    from compared c
+    cross join (select prior_rating, prior_votes from rules limit 1) r
+    left join (select * from serials where slot between slot_of(after) and slot_of(through)) s
+      on s.slot = slot_of(c.photo)
+  )
+  select photo, fault, delta from judged where fault is not null;
+end $$;

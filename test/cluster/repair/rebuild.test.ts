@@ -1,0 +1,202 @@
+import { expect, vi } from 'vitest';
+import { slotOf } from '../../../core/hash.ts';
+import { parsePhotoId } from '../../../core/photo-id.ts';
+import { readProgress } from '../../../index-db/feed.ts';
+import { readRepairs } from '../../../index-db/repair.ts';
+import { startCluster } from '../../support/cluster.ts';
+import { test } from '../../support/fixtures.ts';
+import { addGallery, expectClean, inspect, keepWriting } from '../../support/repair.ts';
+
+const allSlot = slotOf('all');
+
+/** In the statements, $ID is a photo rated 4.5 that has the tag `all`, and $GHOST is no photo. */
+const damages = [
+  [
+    'index',
+    'update counters set photos = photos + 3 where rating = 45000',
+    /rating 4.5 is 4, and a recount gives 1/,
+  ],
+  ['index', 'delete from counters where rating = 45000', /rating 4.5 is 0/],
+  ['index', `update tags set photos = 1 where tag = 'even'`, /"even" is 1, and a recount gives 4/],
+  ['index', `insert into tags values ('nobody', 2)`, /"nobody" is 2/],
+  ['index', `delete from list_entries where photo = $ID and list = 'top'`, /top table lacks photo $NAME/],
+  [
+    'index',
+    `delete from list_entries where photo = $ID and list = 'latest'`,
+    /latest table lacks photo $NAME/,
+  ],
+  [
+    'index',
+    `update list_entries set key[1] = -50000 where photo = $ID and list = 'top'`,
+    /$NAME in the wrong place/,
+  ],
+  [
+    'index',
+    `update list_entries set previous_rating = 1 where photo = $ID`,
+    /wrong previous rating for photo $NAME/,
+  ],
+  ['index', `insert into list_entries values ($GHOST, null, '{-50000,0,$GHOST}', 'top')`, /does not belong/],
+  [
+    'index',
+    'update slot_map set shard = 1',
+    /gives slots 8000–ffff to shard-1, and they are owned by shard-2/,
+  ],
+  ['shards', 'update tallies set votes = votes + 1 where photo = $ID', /$NAME has totals that differ/],
+  ['shards', 'update tallies set stars_2 = 7 where photo = $ID', /$NAME has totals that differ/],
+  [
+    'shards',
+    'update tallies set rating = 10000 where photo = $ID',
+    /$NAME has a rating that does not follow/,
+  ],
+  ['shards', 'update tallies set hidden = true where photo = $ID', /$NAME has totals with the wrong time/],
+  ['shards', 'delete from tallies where photo = $ID', /$NAME has no totals/],
+  [
+    'shards',
+    'insert into tallies (photo, added_ms, score_sum, votes, rating) values ($GHOST, 0, 50000, 1, 50000)',
+    /does not exist/,
+  ],
+  ['shards', `insert into votes values ($GHOST, 0, 50000, false, 'v')`, /has votes, but does not exist/],
+  ['shards', 'delete from serials where slot = slot_of($ID)', /$NAME is beyond its slot's last serial/],
+  ['shards', 'delete from tag_entries where photo = $ID', /"all" lacks photo $NAME/],
+  ['shards', 'update tag_entries set sort_rating = -50000 where photo = $ID', /wrong rating for photo $NAME/],
+  ['shards', `insert into tag_entries values ($GHOST, 0, ${allSlot}, -50000, 'all')`, /does not belong/],
+  ['shards', `insert into tag_entries values ($ID, 0, ${allSlot + 1}, -50000, 'all')`, /in the wrong slot/],
+  [
+    'shards',
+    `update tag_counters set photos = 9 where rating = 45000`,
+    /"all" has a counter of rating 4.5 that is 8 too high/,
+  ],
+] as const;
+
+test('verify names each kind of damage, and rebuild repairs it while votes flow, in memory too', async () => {
+  const site = await startCluster();
+  const { api } = site;
+  const gallery = await addGallery(api, 8);
+  const victim = await api.addPhoto({ tags: ['all'] });
+  for (const [voter, score] of [
+    ['a', 4],
+    ['b', 5],
+  ] as const)
+    await api.vote(victim, voter, score);
+  const busy = await Promise.all([1, 2, 3].map(() => api.addPhoto({ base: { rating: 1 }, tags: ['all'] })));
+  const stop = keepWriting((n) => api.vote(busy[n % 3], `v${n % 50}`, 1 + (n % 7) / 4), 1);
+  const id = parsePhotoId(victim.id);
+  const best = [...gallery, victim].map((photo) => photo.id);
+
+  for (const [where, statement, named] of damages) {
+    await site.settle();
+    const sql = statement.replaceAll('$ID', String(id)).replaceAll('$GHOST', String(id + 1000));
+    for (const database of where === 'index' ? [site.index] : site.shards) {
+      await database.query(`set local search_path = rankshard; ${sql}`);
+    }
+    const found = (await inspect(site, 'verify')).differences.map(({ detail }) => detail).join('\n');
+    expect(found, statement).toMatch(new RegExp(named.source.replace('$NAME', victim.id)));
+
+    // A proxy that starts now loads the damage.
+    const late = await site.addProxy();
+    expect((await inspect(site, 'rebuild')).total, statement).toBeGreaterThan(0);
+    await expectClean(site);
+    for (const tag of [undefined, 'all']) {
+      expect(await late.api.ranksOf(best, tag), statement).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+      const top = await late.api.ok('GET', `/v1/top?fresh=true&limit=9${tag ? '&tag=all' : ''}`);
+      expect(
+        top.items.map((photo: { id: string }) => photo.id),
+        statement,
+      ).toEqual(best);
+    }
+    await late.stop();
+  }
+  expect(await stop()).toBeGreaterThan(damages.length);
+}, 180_000);
+
+test('verify finds nothing on a healthy cluster under every kind of write', async () => {
+  const site = await startCluster({ capacity: { top: 12, latest: 6 } });
+  const { api } = site;
+  const photos = await addGallery(api, 40);
+  const stop = keepWriting(async (n) => {
+    const path = `/v1/photos/${photos[(n * 7) % 40].id}`;
+    if (n % 5 === 0) return api.ok('PATCH', path, { tags: [`t${n % 3}`, 'all'], hidden: n % 15 === 0 });
+    if (n % 5 === 1)
+      return api.ok('DELETE', `/v1/photos/${(await api.addPhoto({ tags: ['t0'], base: { rating: 5 } })).id}`);
+    expect([200, 409]).toContain(
+      (await api.put(`${path}/votes/v${n % 3}`, { score: 1 + (n % 9) / 2 })).status,
+    );
+  }, 6);
+  for (let round = 0; round < 6; round++) {
+    if (round === 3) await api.ok('PATCH', '/v1/admin/config', { 'prior.votes': 4 });
+    await expectClean(site);
+  }
+  expect(await stop()).toBeGreaterThan(20);
+});
+
+test('two rebuilds at once repair a difference once', async ({ site, api, cluster }) => {
+  const photos = await addGallery(api, 4);
+  await site.addWorker();
+  await site.settle();
+  await site.index.query('update rankshard.counters set photos = 5 where rating = 50000');
+  for (const shard of site.shards) await shard.query('update rankshard.tallies set stars_1 = 2');
+
+  const tasks = await Promise.all([1, 2].map(() => cluster.tasks.own.enqueue({ kind: 'rebuild' })));
+  const results = await Promise.all(tasks.map(({ id }) => cluster.tasks.own.resultOf<{ total: number }>(id)));
+  expect(results.map(({ total }) => total).sort()).toEqual([0, 5]);
+  await expectClean(site);
+  expect(await api.ranksOf(photos)).toEqual([1, 2, 3, 4]);
+});
+
+test('a scheduled rebuild leaves a sound cluster alone, and is loud about damage', async ({
+  site,
+  api,
+  cluster,
+}) => {
+  await addGallery(api, 2);
+  await site.settle();
+  const errors = vi.spyOn(cluster.log, 'error').mockImplementation(() => {});
+  const { own } = cluster.tasks;
+  const scheduled = async () => own.resultOf((await own.enqueue({ kind: 'rebuild', scheduled: true })).id);
+
+  const before = await readProgress(site.index);
+  expect(await scheduled()).toMatchObject({ total: 0 });
+  expect(await readProgress(site.index)).toEqual(before);
+  expect(errors).not.toHaveBeenCalled();
+
+  await site.index.query('update rankshard.counters set photos = 5 where rating = 50000');
+  expect(await scheduled()).toMatchObject({ total: 1, parts: { counters: 1 } });
+  expect(errors).toHaveBeenCalledOnce();
+  expect(await readRepairs(site.index)).toContainEqual(
+    expect.objectContaining({ what: 'counters', count: 1 }),
+  );
+});
+
+test('checks and repairs go on across their pieces', async ({ site }) => {
+  // Rows that were put in behind the outbox's back, so that all that is derived from them is missing.
+  await site.shards[0]!.query(`
+    insert into rankshard.photos (id, added_ms, user_name, tags) select n, n, 'u', '{all}' from generate_series(1, 5500) n;
+    insert into rankshard.votes select n, 0, 10000 + n, false, 'v' from generate_series(1, 5500) n`);
+  expect((await inspect(site, 'verify', { only: ['totals'] })).parts).toEqual({ map: 0, totals: 5500 });
+  await inspect(site, 'rebuild', { only: ['totals'] });
+  await expectClean(site);
+
+  await site.index.query(`delete from rankshard.list_entries where list = 'top'`);
+  for (const shard of site.shards)
+    await shard.query('update rankshard.tag_entries set photo = photo + 10000');
+  const { parts, differences } = await inspect(site, 'verify');
+  expect(parts).toMatchObject({ totals: 0, lists: 5501, boards: 11_000 });
+  expect(differences).toHaveLength(40);
+});
+
+test('the commands work with no server running', async () => {
+  const site = await startCluster();
+  await addGallery(site.api, 2);
+  await site.stopProxy();
+  expect(await site.run('verify')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('No differences'),
+  });
+  await site.index.query('update rankshard.counters set photos = 5 where rating = 50000');
+  expect(await site.run('verify')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('rating 5 is 5'),
+  });
+  const rebuilt = await site.run('rebuild', '--only', 'counters', '--json');
+  expect([rebuilt.exitCode, JSON.parse(rebuilt.stdout).parts]).toEqual([0, { map: 0, counters: 1 }]);
+});
