@@ -329,7 +329,11 @@ export interface paths {
         get: operations["getUser"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Start a task that deletes a user's photos and votes
+         * @description Roles: app, admin.
+         */
+        delete: operations["eraseUser"];
         options?: never;
         head?: never;
         patch?: never;
@@ -369,7 +373,11 @@ export interface paths {
         get: operations["listUserVotes"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Start a task that removes every vote that a user has cast
+         * @description Roles: app, admin.
+         */
+        delete: operations["voidUserVotes"];
         options?: never;
         head?: never;
         patch?: never;
@@ -749,6 +757,70 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start a task that compares everything derived with a recount
+         * @description Roles: admin.
+         */
+        post: operations["verify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/rebuild": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start a task that repairs whatever differs from a recount
+         * @description Roles: admin.
+         */
+        post: operations["rebuild"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the cluster's settings
+         * @description Roles: admin.
+         */
+        get: operations["getConfig"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change some settings. A prior comes with the task that re-rates every photo.
+         * @description Roles: admin.
+         */
+        patch: operations["patchConfig"];
         trace?: never;
     };
     "/v1/admin/shards": {
@@ -1888,6 +1960,32 @@ export interface operations {
             "4XX": components["responses"]["Refused"];
         };
     };
+    eraseUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
     listUserPhotos: {
         parameters: {
             query?: {
@@ -1953,6 +2051,32 @@ export interface operations {
                         /** @description The cursor of the next page, or null on the last */
                         next: string | null;
                     };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    voidUserVotes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -2757,6 +2881,242 @@ export interface operations {
                             bytes: number;
                             fixedBytes: number;
                         };
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    verify: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description All parts by default */
+                    only?: ("map" | "totals" | "counters" | "tags" | "lists" | "boards")[];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    rebuild: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description All parts by default */
+                    only?: ("map" | "totals" | "counters" | "tags" | "lists" | "boards")[];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getConfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /**
+                         * @description The score of the imagined votes
+                         * @default 3
+                         */
+                        "prior.rating": number;
+                        /**
+                         * @description How many imagined votes each rating starts from
+                         * @default 0
+                         */
+                        "prior.votes": number;
+                        /**
+                         * @description When to rebuild, in UTC, or "off"
+                         * @default 0 3 * * *
+                         */
+                        "rebuild.cron": string;
+                        /**
+                         * @description The most votes that one voter may cast in a minute; 0 is no limit
+                         * @default 0
+                         */
+                        "votes.perMinute": number;
+                        /**
+                         * @description How long the feed keeps every record
+                         * @default 24
+                         */
+                        "feed.keepHours": number;
+                        /**
+                         * @description How long the feed keeps a record that a reader still needs
+                         * @default 168
+                         */
+                        "feed.maxKeepHours": number;
+                        /**
+                         * @description How long finished tasks are kept
+                         * @default 168
+                         */
+                        "tasks.keepHours": number;
+                        /**
+                         * @description How much WAL a move may hold back on its source before it gives up
+                         * @default 4096
+                         */
+                        "move.walBudgetMb": number;
+                    };
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    patchConfig: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The score of the imagined votes */
+                    "prior.rating"?: number;
+                    /** @description How many imagined votes each rating starts from */
+                    "prior.votes"?: number;
+                    /** @description When to rebuild, in UTC, or "off" */
+                    "rebuild.cron"?: string;
+                    /** @description The most votes that one voter may cast in a minute; 0 is no limit */
+                    "votes.perMinute"?: number;
+                    /** @description How long the feed keeps every record */
+                    "feed.keepHours"?: number;
+                    /** @description How long the feed keeps a record that a reader still needs */
+                    "feed.maxKeepHours"?: number;
+                    /** @description How long finished tasks are kept */
+                    "tasks.keepHours"?: number;
+                    /** @description How much WAL a move may hold back on its source before it gives up */
+                    "move.walBudgetMb"?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /**
+                         * @description The score of the imagined votes
+                         * @default 3
+                         */
+                        "prior.rating": number;
+                        /**
+                         * @description How many imagined votes each rating starts from
+                         * @default 0
+                         */
+                        "prior.votes": number;
+                        /**
+                         * @description When to rebuild, in UTC, or "off"
+                         * @default 0 3 * * *
+                         */
+                        "rebuild.cron": string;
+                        /**
+                         * @description The most votes that one voter may cast in a minute; 0 is no limit
+                         * @default 0
+                         */
+                        "votes.perMinute": number;
+                        /**
+                         * @description How long the feed keeps every record
+                         * @default 24
+                         */
+                        "feed.keepHours": number;
+                        /**
+                         * @description How long the feed keeps a record that a reader still needs
+                         * @default 168
+                         */
+                        "feed.maxKeepHours": number;
+                        /**
+                         * @description How long finished tasks are kept
+                         * @default 168
+                         */
+                        "tasks.keepHours": number;
+                        /**
+                         * @description How much WAL a move may hold back on its source before it gives up
+                         * @default 4096
+                         */
+                        "move.walBudgetMb": number;
+                        /** Task */
+                        task: {
+                            id: number;
+                            queue: string;
+                            key: string | null;
+                            content: unknown;
+                            /** @enum {string} */
+                            status: "pending" | "running" | "done" | "failed" | "cancelled";
+                            /** @description Rises with every claim */
+                            attempt: number;
+                            maxAttempts: number;
+                            progress: unknown;
+                            result: unknown;
+                            error: string | null;
+                            /** Format: date-time */
+                            createdAt: string;
+                            /** Format: date-time */
+                            runAt: string;
+                            /** Format: date-time */
+                            leaseUntil: string | null;
+                            /** Format: date-time */
+                            finishedAt: string | null;
+                        } | null;
                     };
                 };
             };

@@ -100,8 +100,8 @@ export class Barrier {
     let health: Health | undefined;
     const isDone = async (): Promise<boolean> => {
       health = await readHealth(this.#index);
-      const { batch, checkpoints } = health.progress;
-      this.#feed.hearOf(batch);
+      const { batch, token, checkpoints } = health.progress;
+      this.#feed.hearOf(batch, token);
       // A shard that has no checkpoint any more was drained, and left nothing unrelayed.
       return [...positions].every(
         ([shard, position]) => (checkpoints[shard]?.position ?? position) >= position,

@@ -33,7 +33,11 @@ export async function recoverCluster(
   }
 
   const claims = shards.flatMap(({ id, ranges }) => ranges.map((range) => ({ ...range, shard: id })));
-  const stretches = weighClaims([], claims);
+  // Slots in mid-move stay with their source if nobody owns them yet. The healing has that move finished.
+  const released = shards.flatMap(({ id, released }) =>
+    released.map((range) => ({ ...range, shard: id, epoch: -1 })),
+  );
+  const stretches = weighClaims([], [...claims, ...released]);
   const missing = stretches.find((stretch) => stretch.claims.length === 0);
   if (missing && !allowMissing) {
     throw new Problem(
@@ -45,7 +49,7 @@ export async function recoverCluster(
     from,
     to,
     shard: owner?.shard ?? first.id,
-    epoch: owner?.epoch ?? 0,
+    epoch: Math.max(0, owner?.epoch ?? 0),
   }));
   const { rules } = shards.reduce((a, b) => (a.rules.version >= b.rules.version ? a : b));
   const recovery = { clusterId: first.clusterId, shards, ranges, rules, emptied: missing ? [first.id] : [] };

@@ -16,7 +16,8 @@ begin
   where c.source = apply_rating_commands.source and c.position = after and c.token = after_token;
   if not found then return null; end if;
 
-  perform count_ratings(commands), count_tags(commands), place_in_lists(commands);
+  perform count_ratings(commands), count_tags(commands), place_in_lists(commands),
+    note_serials(array(select photo from unnest(commands) where kind = 'added'));
 
   return append_feed(case when source = 0 then 'repair' else 'changes' end, changes,
     (select count(*)::integer from unnest(commands) where kind not in ('restated', 'corrected')), source, through);

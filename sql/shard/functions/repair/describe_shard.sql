@@ -1,10 +1,12 @@
--- All that an index needs to know of this shard: { clusterId, id, name, position, token, ranges, rules }.
+-- All that an index needs to know of this shard: { clusterId, id, name, position, token, ranges, released, rules }.
 create or replace function describe_shard() returns json
 language plpgsql stable as $$
 begin
   return (
     select json_build_object('clusterId', i.cluster_id, 'id', i.shard_id, 'name', i.name,
       'position', o.position, 'token', o.token, 'ranges', owned_ranges(),
+      'released', array(
+        select json_build_object('from', lower(slots), 'to', upper(slots)) from mover where released is not null),
       'rules', json_build_object('version', r.version, 'settings', r.settings, 'contests',
         array(select json_build_object('tag', tag, 'closesMs', epoch_ms(closes_at)) from contests)))
     from identity i, rules r, outbox o where o.position = outbox_head());
