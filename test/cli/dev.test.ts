@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { demoPhoto } from '../../cli/local/demo-photos.ts';
 import { isPortFree } from '../../cli/local/free-port.ts';
 import { packageRoot } from '../../core/package-root.ts';
+import { schemaState } from '../../postgres/migrate.ts';
 import { Api } from '../support/api.ts';
 import { defer } from '../support/cleanup.ts';
 import { type CliOptions, runCli, startCli } from '../support/cli.ts';
@@ -125,6 +126,26 @@ test('the data outlives kill -9 of dev and of its servers, and the loss of their
   await expect.poll(() => areFree(survivors)).toBe(true);
   // A server stops listening a moment before it has finished with its folder.
   await expect.poll(() => readdir(dir, { recursive: true }).then(String)).not.toContain('postmaster.pid');
+});
+
+test('the spare can be added as a shard, and the next start runs it and offers another', async () => {
+  const dir = await temporaryFolder();
+  const first = await startDev(dir, ['--shards', '1']);
+  const photos = await first.api.addPhotosRated(5, 4, 4, 3, 2, 1);
+  const spare = first.env.RANKSHARD_SPARE_SHARD_URL!;
+  const added = await runCli(['shard', 'add', spare, '--name', 'annex'], { env: first.env });
+  expect(added).toMatchObject({ exitCode: 0 });
+  await first.stop();
+  await occupy(Number(new URL(spare).port));
+
+  const second = await startDev(dir);
+  const { shards } = await second.api.ok('GET', '/v1/admin/status');
+  expect(shards).toMatchObject([
+    { name: 'shard-1', up: true, slots: 32_768 },
+    { name: 'annex', up: true, slots: 32_768 },
+  ]);
+  expect(await second.api.ranksOf(photos)).toEqual([1, 2, 2, 4, 5, 6]);
+  expect(await schemaState(connect(second.env.RANKSHARD_SPARE_SHARD_URL!), 'shard')).toBe('empty');
 });
 
 test('a first start and a demo fill that are cut short are finished by the next start', async () => {

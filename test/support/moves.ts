@@ -82,8 +82,8 @@ export function runMover(cluster: Cluster, hook: StepHook = (_step, run) => run(
     const real = Database.prototype[method];
     if (vi.isMockFunction(real)) continue;
     const spy = vi.spyOn(Database.prototype, method).mockImplementation(function (first, ...rest) {
-      const run = () => hooks.exit(() => real.call(this, first, ...rest));
-      return hooks.getStore()?.(method === 'value' ? first : method, run) ?? real.call(this, first, ...rest);
+      const run = () => real.call(this, first, ...rest);
+      return hooks.getStore()?.(method === 'value' ? first : method, run) ?? run();
     });
     defer(() => spy.mockRestore());
   }

@@ -3,7 +3,7 @@ import { type Turn, withTurn } from '../../../cluster/admin/turn.ts';
 import { freshWaitMs } from '../../../cluster/barrier.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { planTransfers } from '../../../core/planner.ts';
-import { isProblem } from '../../../core/problem.ts';
+import { isProblem, Problem } from '../../../core/problem.ts';
 import type { MoveContent, MoveProgress, MoveResult } from '../../../core/schemas/shards.ts';
 import { countSlots } from '../../../core/slot-map.ts';
 import { removeShard } from '../../../index-db/move-shards.ts';
@@ -62,7 +62,11 @@ async function moveRanges(
     const [next] = transfers;
     if (!next) return { slots: done, rows };
     // If a relay is stuck, this attempt ends here, and leaves the turn to the rebuild that will mend it.
-    await barrier.indexed(freshWaitMs);
+    await barrier.indexed(freshWaitMs).catch((error) => {
+      throw error instanceof Problem
+        ? new Problem(error.code, error.message, { retryAfterSeconds: 2 })
+        : error;
+    });
 
     const range = { ...next, ...(await sizeRange(topology.ownerOf(next.from), next, rowsPerRange)) };
     const total = done + countSlots(transfers);

@@ -24,8 +24,11 @@ export async function settle(mover: Mover, shards: readonly MovingShard[] = move
   }
   if (failures.length > 0) throw failures[0];
 
-  for (const { shard } of involved) {
-    await shard.purge();
+  const { topology } = mover.cluster;
+  await topology.refresh();
+  for (const { shard, part } of involved) {
+    // A target that was restored to the middle of its copy does not own the slots, yet has all that is left of them.
+    if (topology.map.ownerOf(part.from) !== shard.id) await shard.purge();
     await shard.end();
   }
 }

@@ -14,7 +14,7 @@ declare
   counter_deltas tag_counters[];
 begin
   perform assert_read_committed();
-  perform from owned_slots order by slots for update;
+  perform from owned_slots where not fenced order by slots for update;
 
   with advanced as (
     update owned_slots set board_batch = through, board_token = through_token

@@ -6,7 +6,10 @@ declare
   state constant mover := assert_mover(mover_epoch, false);
   doomed constant text := replication_name(state.move_epoch);
 begin
-  if state.role = 'target' and exists (select from pg_subscription where subname = doomed) then
+  if state.role = 'target' and exists (
+    select from pg_subscription s join pg_database d on d.oid = s.subdbid
+    where s.subname = doomed and d.datname = current_database()
+  ) then
     execute format('alter subscription %I disable', doomed);
     execute format('alter subscription %I set (slot_name = none)', doomed);
     execute format('drop subscription %I', doomed);

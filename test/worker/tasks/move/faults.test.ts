@@ -1,0 +1,251 @@
+import { expect } from 'vitest';
+import { withTurn } from '../../../../cluster/admin/turn.ts';
+import { migrateCluster } from '../../../../cluster/setup.ts';
+import { slotOf } from '../../../../core/hash.ts';
+import { readHead } from '../../../../shard-db/shard.ts';
+import { test } from '../../../support/fixtures.ts';
+import {
+  addGallery,
+  cleanUp,
+  everythingIn,
+  expectSettled,
+  leftoversOn,
+  runMover,
+  weigh,
+} from '../../../support/moves.ts';
+
+/** Weighing the two shards 1 and 3 moves these slots from the first to the second. */
+const isMoving = ({ user }) => slotOf(user) >= 16_384 && slotOf(user) < 32_768;
+
+/** A cluster with photos, whose weights call for one range to move, and a `Cluster` for its mover. */
+async function readyToMove(site) {
+  const photos = await addGallery(site.api);
+  await weigh(site.index, 1, 3);
+  return { photo: photos.find(isMoving), mover: await site.open() };
+}
+
+/** A hook that does something just before the first call of one step. */
+function before(wanted: string, work: () => Promise<unknown>) {
+  let done = false;
+  return async (step, run) => {
+    if (step === wanted && !done) {
+      done = true;
+      await work();
+    }
+    return run();
+  };
+}
+
+const slotsOfShards = async (api) =>
+  (await api.ok('GET', '/v1/admin/status')).shards.map(({ slots }) => slots);
+
+test('whichever step the mover dies after, the move is settled and nothing is left', {
+  timeout: 180_000,
+}, async ({ site, api }) => {
+  const { mover } = await readyToMove(site);
+  const expected = await everythingIn(api);
+  // A transaction here creates a subscription, holds a snapshot or stops replication.
+  const steps = `begin_move begin_move purge_slots publish_slots create_replication_slot transaction
+    note_subscription start_copy fence_slots lift_fence fence_slots release_slots grant_slots assign_slots
+    halt_move transaction transaction purge_slots end_move`.split(/\s+/);
+
+  let owned = await slotsOfShards(api);
+  for (let count = 1; count <= steps.length; count++) {
+    await weigh(site.index, ...(owned[0] > 16_384 ? [1, 3] : [1, 1]));
+    const ahead = steps.slice(0, count);
+    const dying = runMover(mover, async (step, run) => {
+      // Its lease would run out by itself. Handing the turn back spares the test that wait.
+      if (ahead.length === 0 && step !== 'renew_turn') throw new Error('Killed.');
+      const result = await run();
+      if (step === ahead[0]) ahead.shift();
+      return result;
+    });
+    await expect(dying, steps[count - 1]).rejects.toThrow('Killed.');
+
+    await cleanUp(mover);
+    await expectSettled(site.index, site.shards);
+    const now = await slotsOfShards(api);
+    expect(now[0] !== owned[0], `moved after ${steps[count - 1]}`).toBe(
+      count > steps.indexOf('release_slots'),
+    );
+    expect(await everythingIn(api)).toEqual(expected);
+    owned = now;
+  }
+});
+
+test('a write that meets the fence is held, and lands once, on the new owner', async ({ site, api }) => {
+  const { photo, mover } = await readyToMove(site);
+  const other = await site.addProxy();
+  const held = [];
+  await runMover(
+    mover,
+    before('release_slots', async () => {
+      for (const [n, proxy] of [site, other].entries()) {
+        held.push(proxy.api.vote(photo, `late-${n}`, 5));
+        // A proxy reads the map over and over only while it holds a call.
+        for (let looks = 0; looks < 3; )
+          await proxy.cluster.topology.refreshed.until(() => ++looks > 3, 30_000);
+      }
+      expect(await api.all(`/v1/photos/${photo.id}/votes`), 'reads go on').toHaveLength(3);
+    }),
+  );
+
+  expect((await Promise.all(held)).map(({ votes }) => votes).sort()).toEqual([4, 5]);
+  const late = `select from rankshard.votes where voter like 'late-%'`;
+  expect(await Promise.all(site.shards.map(async (shard) => (await shard.query(late)).length))).toEqual([
+    0, 2,
+  ]);
+});
+
+test('a write that is in flight when the fence comes is waited for, and moves with its photo', async ({
+  site,
+  api,
+}) => {
+  const { photo, mover } = await readyToMove(site);
+  const [source] = site.shards;
+  const id = slotOf(photo.user) * 2 ** 32 + 1;
+  const waiting = `select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'`;
+  let fences = 0;
+  await runMover(mover, async (step, run) => {
+    if (step !== 'fence_slots') return run();
+    const { fenced } = await source.transaction(async (client) => {
+      await client.query(`select rankshard.cast_vote(gen_random_uuid(), 0, $1, $2, 50000)`, [
+        id,
+        `slow-${fences++}`,
+      ]);
+      const fenced = run();
+      await expect.poll(() => source.query(waiting)).not.toHaveLength(0);
+      return { fenced };
+    });
+    return fenced;
+  });
+  expect(await api.all(`/v1/photos/${photo.id}/votes`)).toHaveLength(3 + fences);
+  expect((await api.ok('GET', `/v1/photos/${photo.id}?fresh=true`)).votes).toBe(3 + fences);
+  await expectSettled(site.index, site.shards);
+});
+
+test('a paused mover that wakes after an abort changes nothing', async ({ site, api }) => {
+  const { photo, mover } = await readyToMove(site);
+  let pause: Promise<unknown> | undefined;
+  const waking = runMover(mover, async (step, run) => {
+    if (step === 'release_slots')
+      pause = site.run('rebalance', 'abort').then(() => api.vote(photo, 'meanwhile', 5));
+    await pause;
+    return run();
+  });
+
+  await expect(waking).rejects.toMatchObject({ code: 'stale_epoch' });
+  await expectSettled(site.index, site.shards);
+  expect(await slotsOfShards(api)).toEqual([32_768, 32_768]);
+  expect((await api.ok('GET', `/v1/photos/${photo.id}?fresh=true`)).votes).toBe(4);
+});
+
+test('a photo that is deleted between two tries stays deleted, and its id is not used again', async ({
+  site,
+  api,
+}) => {
+  const { photo, mover } = await readyToMove(site);
+  const aborted = runMover(
+    mover,
+    before('release_slots', () => Promise.reject(new Error('Aborted.'))),
+  );
+  await expect(aborted).rejects.toThrow('Aborted.');
+  // Even a row that escaped the purge must not come back to life.
+  const [stray] = await site.shards[0].query(
+    'select to_json(p) as row from rankshard.photos p where key = $1',
+    [photo.key],
+  );
+  await site.shards[1].query(
+    'insert into rankshard.photos select * from json_populate_record(null::rankshard.photos, $1)',
+    [stray.row],
+  );
+  await api.ok('DELETE', `/v1/photos/${photo.id}`);
+
+  await runMover(mover);
+  expect((await api.get(`/v1/photos/${photo.id}?fresh=true`)).status).toBe(404);
+  expect(await api.all('/v1/latest?fresh=true&limit=100')).toHaveLength(59);
+  expect((await api.addPhoto({ user: photo.user, key: photo.key })).id).toBe(photo.id.replace(/-1$/, '-2'));
+});
+
+test('a copy that differs, if only by two swapped scores, is never cut over to', async ({ site, api }) => {
+  const { mover } = await readyToMove(site);
+  const swap = `
+    with pair as (
+      (select ctid, score from rankshard.votes where photo >> 32 < 32768 order by score limit 1) union all
+      (select ctid, score from rankshard.votes where photo >> 32 < 32768 order by score desc limit 1))
+    update rankshard.votes v set score = other.score from pair own, pair other
+    where v.ctid = own.ctid and other.ctid <> own.ctid`;
+  const moving = runMover(
+    mover,
+    before('fence_slots', () => site.shards[1].query(swap)),
+  );
+
+  await expect(moving).rejects.toThrow("The copy of votes on shard-2 differs from shard-1's.");
+  await expectSettled(site.index, site.shards);
+  expect(await slotsOfShards(api)).toEqual([32_768, 32_768]);
+});
+
+test('if the target has lost its copy by the grant, the source takes the slots back and the move is made again', async ({
+  site,
+  api,
+}) => {
+  const { mover } = await readyToMove(site);
+  const expected = await everythingIn(api);
+  const lose = 'delete from rankshard.move_markers; delete from rankshard.votes where photo >> 32 < 32768';
+  await runMover(
+    mover,
+    before('grant_slots', () => site.shards[1].query(lose)),
+  );
+
+  expect(await slotsOfShards(api)).toEqual([16_384, 49_152]);
+  expect(await everythingIn(api)).toEqual(expected);
+  await expectSettled(site.index, site.shards);
+});
+
+test('a large transfer goes in several ranges, which are joined again', async ({ site, api }) => {
+  const { mover } = await readyToMove(site);
+  const expected = await everythingIn(api);
+  let ranges = 0;
+  const count = (step, run) => {
+    if (step === 'release_slots') ranges++;
+    return step === 'end_move' ? site.settle().then(run) : run();
+  };
+  expect(await runMover(mover, count, 40)).toMatchObject({ slots: 16_384 });
+
+  expect(ranges).toBeGreaterThan(1);
+  expect(await everythingIn(api)).toEqual(expected);
+  expect(mover.topology.map.ranges).toHaveLength(2);
+  for (const database of site.shards) expect((await readHead({ database })).ranges).toHaveLength(1);
+});
+
+test('a move, a rebuild and a migration each wait for the others', async ({ site, api }) => {
+  const { mover } = await readyToMove(site);
+  const busy = { code: 'busy', message: expect.stringContaining('A move is running') };
+  await runMover(
+    mover,
+    before('fence_slots', async () => {
+      await expect(withTurn(site.index, 'rebuild', async () => {})).rejects.toMatchObject(busy);
+      await site.shards[0].query(`comment on schema rankshard is 'shard older'`);
+      await expect(migrateCluster(site.indexUrl, false)).rejects.toMatchObject(busy);
+    }),
+  );
+
+  await expect.poll(() => site.cluster.tasks.own.unfinished()).toEqual([]);
+  const { id } = await withTurn(site.index, 'rebuild', async () => {
+    const { task } = await api.ok('POST', '/v1/admin/rebalance', { weights: { 'shard-2': 1 } });
+    await expect
+      .poll(async () => (await site.cluster.tasks.get(task.id)).error)
+      .toMatch('A rebuild is running');
+    expect(await leftoversOn(site.shards[1])).toEqual([]);
+    return task;
+  });
+  expect(await site.cluster.tasks.own.resultOf(id)).toMatchObject({ slots: 16_384 });
+});
+
+test('every table with a slot or a photo in it moves', async ({ site }) => {
+  const staying = await site.shards[0].query(`
+    select tablename from pg_tables where schemaname = 'rankshard' and exists (
+      select from information_schema.columns where table_name = tablename and column_name in ('slot', 'photo'))
+    except select relation from rankshard.moving_rows('[0,1)')`);
+  expect(staying).toEqual([]);
+});
