@@ -3,6 +3,7 @@ import type { ClusterStatus, ShardStatus } from '../core/schemas/status.ts';
 import { countSlots } from '../core/slot-map.ts';
 import { feedAgeAfter, type Progress, readProgress } from '../index-db/feed.ts';
 import { hasLeader } from '../index-db/leader.ts';
+import { readHealth } from '../index-db/repair-healing.ts';
 import { addressOf } from '../postgres/address.ts';
 import { outboxAgeAfter } from '../shard-db/outbox.ts';
 import type { Cluster } from './cluster.ts';
@@ -64,6 +65,9 @@ export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
 
   const progress = await orNote(cluster.topology.refresh().then(() => readProgress(cluster.index)));
   const hasWorker = (progress && (await orNote(hasLeader(cluster.index)))) ?? false;
+  if (progress && (await orNote(readHealth(cluster.index)))?.healing) {
+    problems.add('A database was restored, and the cluster is healing itself.');
+  }
   const shards = await Promise.all(cluster.topology.shards.map((shard) => shardStatus(shard, progress)));
   const tasks = progress && (await orNote(cluster.tasks.own.counts()));
   for (const { id, content, error } of (tasks?.failed &&

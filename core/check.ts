@@ -37,7 +37,14 @@ export function itemsAlone<Envelope extends TSchema>(whole: TSchema, envelope: E
 
 /** Refuses a JSON value that takes more than `maxBytes` when written out. */
 export function checkJsonSize(value: unknown, name: string, maxBytes: number): void {
-  if (Buffer.byteLength(JSON.stringify(value)) > maxBytes) {
+  let zeros = 0;
+  const text = JSON.stringify(value, (_name, inner) => {
+    // PostgreSQL writes 1e-300 out in full.
+    if (typeof inner === 'number' && inner !== 0 && Math.abs(inner) < 1e-6)
+      zeros -= Math.log10(Math.abs(inner));
+    return inner;
+  });
+  if (Buffer.byteLength(text) + zeros > maxBytes) {
     throw new Problem('invalid', `${name} is larger than ${maxBytes} bytes.`);
   }
 }
@@ -56,7 +63,10 @@ function checkStorable(value: unknown, field: string, depth: number): void {
     if (value.includes('\0')) throw new Problem('invalid', `${field} contains a NUL character.`);
     if (!value.isWellFormed()) throw new Problem('invalid', `${field} contains a lone surrogate.`);
   } else if (typeof value === 'number') {
-    if (!Number.isFinite(value)) throw new Problem('invalid', `${field} is too large a number.`);
+    // Reading it has already rounded it.
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      throw new Problem('invalid', `${field} is too large a number to keep exactly. Send it as a string.`);
+    }
   } else if (typeof value === 'object' && value !== null) {
     if (depth > limits.jsonDepth) {
       throw new Problem('invalid', `${field} is nested more than ${limits.jsonDepth} deep.`);

@@ -5,7 +5,8 @@ const latestMs = Date.parse('9999-12-31T23:59:59.999Z');
 
 /** Reads an RFC 3339 time, whose form a schema has checked, as milliseconds since 1970. */
 export function parseTime(text: string, field: string): number {
-  const ms = Date.parse(text);
+  // With a blank for the T, JavaScript would take the year 0050 for 1950.
+  const ms = Date.parse(text.replace(/\s/, 'T'));
   if (!(ms >= earliestMs && ms <= latestMs)) {
     throw new Problem(
       'invalid',

@@ -14,6 +14,7 @@ export interface DatabaseOptions {
 
 const { INT8 } = pg.types.builtins;
 const int8Array = 1016;
+const slowLaneConnections = 4;
 const retireMs = 15_000;
 /** The calls that may wait for a connection: room for every long poll to look at once, and as many more. */
 const maxWaiting = 2 * limits.waitingPolls;
@@ -33,6 +34,7 @@ export class Database {
   readonly name: string;
   readonly url: string;
   readonly #pool: Pool<pg.Client>;
+  #slowLane: Database | undefined;
   #answeredAtMs = -Infinity;
   #isSilent = false;
   #isProbing = false;
@@ -56,6 +58,12 @@ export class Database {
     // A lost connection also fails the query that is using it, or the next one. Unheard, it ends the process.
     this.#pool.on('error', () => {});
     this.#pool.on('connect', (client) => client.on('error', () => {}));
+  }
+
+  /** A few connections apart, for reads whose cost grows with the data, so that writes never queue behind them. */
+  get slowLane(): Database {
+    this.#slowLane ??= new Database(this.name, this.url, { connections: slowLaneConnections });
+    return this.#slowLane;
   }
 
   /** Calls one of our SQL functions, and returns its rows. */
@@ -108,8 +116,8 @@ export class Database {
     setTimeout(() => void this.close(), retireMs).unref();
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
+  async close(): Promise<void> {
+    await Promise.all([this.#pool.end(), this.#slowLane?.close()]);
   }
 
   async #lend<Result>(

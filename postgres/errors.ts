@@ -19,8 +19,9 @@ export function toProblem(error: unknown, database: string): unknown {
     if (error.code === '3F000') {
       return new Problem('misconfigured', `${database} is not set up. Check its URL, or run rankshard init.`);
     }
-    // A PANIC takes the server down, whatever its SQLSTATE: a log write past a quota has that of a bug.
-    if (error.severity !== 'PANIC' && !passingFault.test(error.code ?? '')) return error;
+    // FATAL ends the connection and PANIC the server, whatever the SQLSTATE: a log write past a quota has a bug's.
+    if (error.severity !== 'FATAL' && error.severity !== 'PANIC' && !passingFault.test(error.code ?? ''))
+      return error;
   }
   // A refused connection to a name with several addresses has a code, but no message.
   const { message, code } = error as NodeJS.ErrnoException;

@@ -45,7 +45,7 @@ export function readRatings(
   after: PhotoId,
   take: number,
 ): Promise<RatingsPage & { readonly position: number }> {
-  return database.value('read_ratings', toRange(slots), after, take);
+  return database.slowLane.value('read_ratings', toRange(slots), after, take);
 }
 
 export function findKeys({ database }: Shard, names: readonly PhotoName[]): Promise<(PhotoId | null)[]> {
@@ -76,10 +76,10 @@ export function listUserPhotos(
   after: SortKey,
   take: number,
 ): Promise<SortKey[]> {
-  return database.value('list_user_photos', slotOf(user), user, list, withHidden, after, take);
+  return database.slowLane.value('list_user_photos', slotOf(user), user, list, withHidden, after, take);
 }
 
 export async function sumUser({ database }: Shard, user: string, withHidden: boolean): Promise<UserSums> {
-  const [sums] = await database.rows<UserSums>('sum_user', slotOf(user), user, withHidden);
+  const [sums] = await database.slowLane.rows<UserSums>('sum_user', slotOf(user), user, withHidden);
   return sums as UserSums;
 }

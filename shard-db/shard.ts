@@ -61,6 +61,6 @@ export function storeRules({ database }: Shard, sinceVersion: number, rules: Rul
 }
 
 export async function measureShard({ database }: Shard): Promise<ShardSize> {
-  const [size] = await database.rows<ShardSize>('measure_shard');
+  const [size] = await database.slowLane.rows<ShardSize>('measure_shard');
   return size as ShardSize;
 }

@@ -78,6 +78,8 @@ export function photoParser(
         `${label('votes')} needs a rating. Pass --column rating=NAME, or --column votes= to ignore it.`,
       );
     }
+    if (isBlank(rating))
+      throw new Problem('invalid', `${label('rating')} is empty, but ${label('votes')} is ${votes}.`);
     // An average has as many decimals as it likes, and is rounded like our own.
     return { rating: parseScore(rating, label('rating'), scale ?? { low: 1, high: 5 }), votes: votes ?? 1 };
   }

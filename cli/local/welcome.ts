@@ -25,12 +25,12 @@ export function welcome({ url, key, envFile, startedIn, best }: Welcome): string
   const steps = [
     [
       'Add a photo',
-      curl('POST', '/photos', { user: 'alice', key: 'dawn', title: 'Dawn', base: { rating: 4.5 } }),
+      curl('POST', '/photos', { user: 'carol', key: 'dawn', title: 'Dawn', base: { rating: 4.5 } }),
     ],
     ['See the best three', curl('GET', '/top?limit=3')],
     best
       ? ['Vote the best one down', curl('PUT', `/photos/${best}/votes/bob`, { score: 1 })]
-      : ['Vote', curl('POST', '/votes', { votes: [{ user: 'alice', key: 'dawn', voter: 'bob', score: 5 }] })],
+      : ['Vote', curl('POST', '/votes', { votes: [{ user: 'carol', key: 'dawn', voter: 'bob', score: 5 }] })],
     best
       ? ['See where it stands now', curl('GET', `/photos/${best}/rank`)]
       : ['See where a rating would stand', curl('GET', '/rank?rating=4.2')],

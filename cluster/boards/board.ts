@@ -132,14 +132,15 @@ export class Board {
 
   #standing(id: PhotoId, text: string, state: PhotoState, census: Census): Standing {
     const counted = census.counted(id);
-    const isOnBoard = this.#source.tag === undefined || counted !== absent;
+    const { tag } = this.#source;
+    const isOnBoard =
+      tag === undefined || (this.#view.memory.ownTagsOf(id)?.includes(tag) ?? counted !== absent);
     if (isRanked(state) && isOnBoard) return standingOf(text, census.counters, state, counted);
     return unrankedStanding(text, census.counters, isRanked(state) ? state : null, counted);
   }
 
   /** The key after which a page starts. The counters jump to the right rating, which leaves only a tie to walk. */
   async #seek(list: ListName, highest: Rating, offset: number): Promise<SortKey> {
-    if (offset > Number.MAX_SAFE_INTEGER) return listEnd;
     if (list === 'latest') return this.#lists.skip(list, listStart(list), offset);
     if (offset === 0) return keyBefore(highest);
     const { counters } = await this.#source.census([], []);

@@ -82,9 +82,9 @@ export class ShardLists {
   }
 }
 
-/** A scan that may be long goes by itself, so that it holds up no batch of short ones. */
+/** A scan that may be long goes by itself, so that it holds up no short ones, and no write. */
 async function scanAlone({ shard, slots }: Part, scan: Omit<Scan, 'slots'>): Promise<SortKey[]> {
-  const [keys] = await scanLists(shard, [{ ...scan, slots }]);
+  const [keys] = await scanLists({ ...shard, database: shard.database.slowLane }, [{ ...scan, slots }]);
   if (keys instanceof Problem) throw keys;
   return keys as SortKey[];
 }

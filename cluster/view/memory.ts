@@ -28,6 +28,7 @@ export class Memory {
   readonly global: GlobalMirror;
   readonly tags: HotTags = new HotTags();
   readonly photos: PhotoCache = new PhotoCache();
+  readonly #firstPositions: ReadonlyMap<number, number>;
   readonly #positions: Map<number, number>;
   readonly #ownByPhoto = new Map<PhotoId, OwnWrite>();
   /** For each shard, its own writes in about the order of their positions. */
@@ -37,9 +38,10 @@ export class Memory {
   constructor(counters: PackedCounters, progress: Progress) {
     this.global = new GlobalMirror(new Counters(counters));
     this.#mark = progress;
-    this.#positions = new Map(
+    this.#firstPositions = new Map(
       Object.entries(progress.checkpoints).map(([id, { position }]) => [Number(id), position]),
     );
+    this.#positions = new Map(this.#firstPositions);
   }
 
   get mark(): FeedMark {
@@ -53,6 +55,16 @@ export class Memory {
 
   hasReached({ shard, position }: ShardMoment): boolean {
     return (this.#positions.get(shard) ?? 0) >= position;
+  }
+
+  /** Whether every change since this moment passes through this memory. What was read earlier may have missed one. */
+  beganBy({ shard, position }: ShardMoment): boolean {
+    return (this.#firstPositions.get(shard) ?? 0) <= position;
+  }
+
+  /** The tags that this proxy's own latest write gave a photo, until the feed brings that write back. */
+  ownTagsOf(photo: PhotoId): readonly string[] | undefined {
+    return this.#ownByPhoto.get(photo)?.change.tags;
   }
 
   applyBatch(batch: FeedBatch): void {

@@ -93,7 +93,9 @@ export class View {
    */
   async learn(photos: readonly Photo[]): Promise<void> {
     const { memory } = this;
-    const strangers = photos.filter(({ id }) => memory.global.counted(id) === unknown);
+    const strangers = photos.filter(
+      ({ id, moment }) => memory.global.counted(id) === unknown && memory.beganBy(moment),
+    );
     if (strangers.length === 0) return;
     const isSettled = ({ id, moment }: Photo): boolean =>
       memory.hasReached(moment) || memory.global.counted(id) !== unknown;

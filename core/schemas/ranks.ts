@@ -36,7 +36,13 @@ const tags = ['Ranks and lists'];
 const onBoard = { tag: Type.Optional(Type.String({ description: 'Rank within this tag' })), ...freshness };
 const listing = {
   ...paging,
-  offset: Type.Optional(Type.Integer({ minimum: 0, description: 'Photos to skip. A cursor overrides it.' })),
+  offset: Type.Optional(
+    Type.Integer({
+      minimum: 0,
+      maximum: Number.MAX_SAFE_INTEGER,
+      description: 'Photos to skip. A cursor overrides it.',
+    }),
+  ),
   ...asVoter,
   ...onBoard,
 };

@@ -20,6 +20,8 @@ test('bad input gets a problem document that names the cause', async ({ api }) =
     ['POST', '/v1/photos', { user: 'a', title: '\udc00' }, /title contains a lone surrogate/],
     ['POST', '/v1/photos', { user: 'a', meta: { '\0': 1 } }, /meta contains a NUL/],
     ['POST', '/v1/photos', '{"user":"a","meta":{"n":1e999}}', /meta is too large a number/],
+    ['POST', '/v1/photos', '{"user":"a","meta":{"id":1234567890123456789}}', /Send it as a string/],
+    ['POST', '/v1/photos', { user: 'a', meta: { tiny: Array(100).fill(5e-324) } }, /meta is larger/],
     ['POST', '/v1/photos', { user: 'a', tags: [' '] }, /tag cannot be empty/],
     ['POST', '/v1/photos', { user: 'a', addedAt: '2027-02-30T00:00:00Z' }, /addedAt/],
     ['POST', '/v1/photos', Buffer.from('{"user":"caf\xe9"}', 'latin1'), /not UTF-8/],
