@@ -23,6 +23,8 @@ export function addRepairCommands(program: Command): void {
       .addOption(new Option('--only <part...>', 'just these parts').choices(derivedParts))
       .action(({ only }: { only?: DerivedPart[] }, command: Command) =>
         withCluster(command, async (cluster) => {
+          // The task would wait for a shard that is down, where a command should say so and end.
+          await Promise.all(cluster.topology.shards.map((shard) => cluster.heads.read(shard)));
           const { id } = await startTask(cluster, { kind, only });
           const findings = await withWorker(cluster, () => watch<Findings>(cluster, label, id));
           printResult(command, findings, describe(findings, kind === 'rebuild'));

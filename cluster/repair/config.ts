@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import { checker } from '../../core/check.ts';
-import { Problem } from '../../core/problem.ts';
+import { isProblem, Problem } from '../../core/problem.ts';
 import { parseRating } from '../../core/rating.ts';
 import { SettingsPatch } from '../../core/schemas/repair.ts';
 import { clusterQueue, type Task } from '../../core/schemas/tasks.ts';
@@ -36,7 +36,13 @@ export async function changeSettings(cluster: Cluster, changed: Partial<Settings
     : undefined;
   const task = await storeSettingsWithTask(cluster.index, changed, rerate);
   if (task) cluster.signals.send('tasks', clusterQueue);
-  await spreadRules(cluster);
+  await spreadRules(cluster).catch((cause) => {
+    if (!isProblem(cause, 'unavailable')) throw cause;
+    throw new Problem(
+      'unavailable',
+      `${cause.message} The change is stored, and takes effect there when it is back.`,
+    );
+  });
   return task;
 }
 

@@ -4,8 +4,9 @@ import { createKey } from '../../../index-db/keys.ts';
 import { readRepairs } from '../../../index-db/repair.ts';
 import { Api } from '../../support/api.ts';
 import { startCluster, type TestCluster } from '../../support/cluster.ts';
+import { emptyDatabase } from '../../support/databases.ts';
 import { addReader } from '../../support/reader.ts';
-import { addGallery, backUp, expectClean, lose } from '../../support/repair.ts';
+import { addGallery, backUp, expectClean, inspect, lose } from '../../support/repair.ts';
 
 const patience = { timeout: 60_000, interval: 50 };
 
@@ -116,7 +117,7 @@ test.for([
 
 test('boards that the feed has left behind are rebuilt, at no cost to readers', async () => {
   const site = await startCluster({ worker: false });
-  let worker = await site.addWorker();
+  const worker = await site.addWorker();
   const photos = await addGallery(site.api, 4);
   await site.settle();
   await worker.stop();
@@ -127,7 +128,7 @@ test('boards that the feed has left behind are rebuilt, at no cost to readers', 
     );
   }
   await site.index.query('delete from rankshard.feed where batch = 0');
-  worker = await site.addWorker();
+  await site.addWorker();
 
   await healed(site, 'boards_behind');
   expect(await site.api.ranksOf(photos, 'all')).toEqual([1, 2, 3, 4]);
@@ -167,4 +168,23 @@ test('recover can give up a shard that is lost for good', async () => {
   await expectClean({ ...site, api, cluster });
   expect(await api.ranksOf(kept, 'all')).toEqual(kept.map((_, n) => n + 1));
   expect((await api.addPhoto({ user: 'alice' })).id).toMatch(/^8edd-/);
+});
+
+test('an index from before a shard was added says so, and recover puts it right', async () => {
+  const site = await startCluster({ shards: 1 });
+  const photos = await addGallery(site.api, 12);
+  const restore = await backUp(site.index);
+  const added = await emptyDatabase();
+  expect((await site.run('shard', 'add', added.url)).exitCode).toBe(0);
+  await site.settle();
+  await restore();
+
+  expect((await inspect(site, 'verify')).differences).toMatchObject([
+    { detail: expect.stringContaining('owned by no shard') },
+  ]);
+  expect((await site.api.ok('GET', '/v1/admin/status')).problems.join()).toContain('Run rankshard recover');
+  expect((await site.api.get('/v1/top?fresh=true')).status).toBe(503);
+  expect((await site.run('recover', '--shard', site.shards[0]!.url, added.url)).exitCode).toBe(0);
+  await expectClean(site);
+  expect(await site.api.ranksOf(photos, 'all')).toEqual(photos.map((_, n) => n + 1));
 });

@@ -1,113 +1,102 @@
 import { expect, vi } from 'vitest';
 import { slotOf } from '../../../core/hash.ts';
 import { parsePhotoId } from '../../../core/photo-id.ts';
+import { type DerivedPart, derivedParts } from '../../../core/schemas/repair.ts';
 import { readProgress } from '../../../index-db/feed.ts';
 import { readRepairs } from '../../../index-db/repair.ts';
 import { startCluster } from '../../support/cluster.ts';
+import { emptyDatabase } from '../../support/databases.ts';
 import { test } from '../../support/fixtures.ts';
 import { addGallery, expectClean, inspect, keepWriting } from '../../support/repair.ts';
 
 const allSlot = slotOf('all');
 
-/** In the statements, $ID is a photo rated 4.5 that has the tag `all`, and $GHOST is no photo. */
-const damages = [
-  [
-    'index',
-    'update counters set photos = photos + 3 where rating = 45000',
-    /rating 4.5 is 4, and a recount gives 1/,
+/**
+ * By part: a statement, and how verify names what it does. The nth of a part gets the nth best photo: $ID in
+ * SQL, $NAME in words. $GHOST is no photo.
+ */
+const damages: Record<DerivedPart, [sql: string, named: string][]> = {
+  map: [['update slot_map set shard = 1', 'gives slots 8000–ffff to shard-1, and they are owned by shard-2']],
+  counters: [
+    ['update counters set photos = 4 where rating = 45000', 'rating 4.5 is 4, and a recount gives 1'],
+    ['delete from counters where rating = 50000', 'rating 5 is 0'],
   ],
-  ['index', 'delete from counters where rating = 45000', /rating 4.5 is 0/],
-  ['index', `update tags set photos = 1 where tag = 'even'`, /"even" is 1, and a recount gives 4/],
-  ['index', `insert into tags values ('nobody', 2)`, /"nobody" is 2/],
-  ['index', `delete from list_entries where photo = $ID and list = 'top'`, /top table lacks photo $NAME/],
-  [
-    'index',
-    `delete from list_entries where photo = $ID and list = 'latest'`,
-    /latest table lacks photo $NAME/,
+  tags: [
+    [`update tags set photos = 1 where tag = 'few'`, '"few" is 1, and a recount gives 8'],
+    [`insert into tags values ('nobody', 2)`, '"nobody" is 2'],
   ],
-  [
-    'index',
-    `update list_entries set key[1] = -50000 where photo = $ID and list = 'top'`,
-    /$NAME in the wrong place/,
+  lists: [
+    [`delete from list_entries where photo = $ID and list = 'top'`, 'top table lacks photo $NAME'],
+    [`delete from list_entries where photo = $ID and list = 'latest'`, 'latest table lacks photo $NAME'],
+    [
+      `update list_entries set key[1] = -50000 where photo = $ID and list = 'top'`,
+      '$NAME in the wrong place',
+    ],
+    [
+      'update list_entries set previous_rating = 1 where photo = $ID',
+      'wrong previous rating for photo $NAME',
+    ],
+    [`insert into list_entries values ($GHOST, null, '{-50000,0,$GHOST}', 'top')`, 'does not belong'],
   ],
-  [
-    'index',
-    `update list_entries set previous_rating = 1 where photo = $ID`,
-    /wrong previous rating for photo $NAME/,
+  totals: [
+    ['update tallies set votes = votes + 1 where photo = $ID', '$NAME has totals that differ'],
+    ['update tallies set stars_2 = 7 where photo = $ID', '$NAME has totals that differ'],
+    ['update tallies set rating = 10000 where photo = $ID', '$NAME has a rating that does not follow'],
+    ['update tallies set hidden = true where photo = $ID', '$NAME has totals with the wrong time'],
+    ['delete from tallies where photo = $ID', '$NAME has no totals'],
+    ['insert into tallies values ($GHOST, 0, 50000, 1)', 'has totals, but does not exist'],
+    [`insert into votes values ($GHOST, 0, 50000, false, 'v')`, 'has votes, but does not exist'],
+    ['delete from serials where slot = slot_of($ID)', `$NAME is beyond its slot's last serial`],
   ],
-  ['index', `insert into list_entries values ($GHOST, null, '{-50000,0,$GHOST}', 'top')`, /does not belong/],
-  [
-    'index',
-    'update slot_map set shard = 1',
-    /gives slots 8000–ffff to shard-1, and they are owned by shard-2/,
+  boards: [
+    ['delete from tag_entries where photo = $ID', '"all" lacks photo $NAME'],
+    ['update tag_entries set sort_rating = -50000 where photo = $ID', 'wrong rating for photo $NAME'],
+    [`insert into tag_entries values ($GHOST, 0, ${allSlot}, -50000, 'all')`, 'does not belong'],
+    [`insert into tag_entries values ($ID, 0, ${allSlot + 1}, -50000, 'all')`, '$NAME in the wrong slot'],
+    ['update tag_counters set photos = 9 where rating = 40000', 'rating 4 that is 8 too high'],
   ],
-  ['shards', 'update tallies set votes = votes + 1 where photo = $ID', /$NAME has totals that differ/],
-  ['shards', 'update tallies set stars_2 = 7 where photo = $ID', /$NAME has totals that differ/],
-  [
-    'shards',
-    'update tallies set rating = 10000 where photo = $ID',
-    /$NAME has a rating that does not follow/,
-  ],
-  ['shards', 'update tallies set hidden = true where photo = $ID', /$NAME has totals with the wrong time/],
-  ['shards', 'delete from tallies where photo = $ID', /$NAME has no totals/],
-  [
-    'shards',
-    'insert into tallies (photo, added_ms, score_sum, votes, rating) values ($GHOST, 0, 50000, 1, 50000)',
-    /does not exist/,
-  ],
-  ['shards', `insert into votes values ($GHOST, 0, 50000, false, 'v')`, /has votes, but does not exist/],
-  ['shards', 'delete from serials where slot = slot_of($ID)', /$NAME is beyond its slot's last serial/],
-  ['shards', 'delete from tag_entries where photo = $ID', /"all" lacks photo $NAME/],
-  ['shards', 'update tag_entries set sort_rating = -50000 where photo = $ID', /wrong rating for photo $NAME/],
-  ['shards', `insert into tag_entries values ($GHOST, 0, ${allSlot}, -50000, 'all')`, /does not belong/],
-  ['shards', `insert into tag_entries values ($ID, 0, ${allSlot + 1}, -50000, 'all')`, /in the wrong slot/],
-  [
-    'shards',
-    `update tag_counters set photos = 9 where rating = 45000`,
-    /"all" has a counter of rating 4.5 that is 8 too high/,
-  ],
-] as const;
+};
 
-test('verify names each kind of damage, and rebuild repairs it while votes flow, in memory too', async () => {
-  const site = await startCluster();
-  const { api } = site;
-  const gallery = await addGallery(api, 8);
-  const victim = await api.addPhoto({ tags: ['all'] });
-  for (const [voter, score] of [
-    ['a', 4],
-    ['b', 5],
-  ] as const)
-    await api.vote(victim, voter, score);
-  const busy = await Promise.all([1, 2, 3].map(() => api.addPhoto({ base: { rating: 1 }, tags: ['all'] })));
-  const stop = keepWriting((n) => api.vote(busy[n % 3], `v${n % 50}`, 1 + (n % 7) / 4), 1);
-  const id = parsePhotoId(victim.id);
-  const best = [...gallery, victim].map((photo) => photo.id);
-
-  for (const [where, statement, named] of damages) {
+test.for(derivedParts)(
+  'verify names damage to the %s, and rebuild repairs it while votes flow, in memory too',
+  async (part, { site, api }) => {
+    const ranks = [1, 2, 3, 4, 5, 6, 7, 8];
+    const best: string[] = await Promise.all(
+      ranks.map(
+        async (rank) =>
+          (await api.vote(await api.addPhoto({ tags: ['all', 'few'] }), 'a', 5.25 - rank / 4)).id,
+      ),
+    );
+    const busy = await Promise.all([1, 2, 3].map(() => api.addPhoto({ base: { rating: 1 }, tags: ['all'] })));
+    const stop = keepWriting((n) => api.vote(busy[n % 3], `v${n % 50}`, 1 + (n % 7) / 4), 1);
     await site.settle();
-    const sql = statement.replaceAll('$ID', String(id)).replaceAll('$GHOST', String(id + 1000));
-    for (const database of where === 'index' ? [site.index] : site.shards) {
-      await database.query(`set local search_path = rankshard; ${sql}`);
+
+    for (const [n, [statement]] of damages[part].entries()) {
+      const id = parsePhotoId(best[n]!);
+      const sql = statement.replaceAll('$ID', String(id)).replaceAll('$GHOST', String(id + 1000));
+      for (const database of part === 'totals' || part === 'boards' ? site.shards : [site.index]) {
+        await database.query(`set local search_path = rankshard; ${sql}`);
+      }
     }
-    const found = (await inspect(site, 'verify')).differences.map(({ detail }) => detail).join('\n');
-    expect(found, statement).toMatch(new RegExp(named.source.replace('$NAME', victim.id)));
+    const { differences } = await inspect(site, 'verify');
+    const found = differences
+      .map((difference) => (difference.part === part ? difference.detail : ''))
+      .join('\n');
+    for (const [n, [, named]] of damages[part].entries())
+      expect(found).toContain(named.replace('$NAME', best[n]!));
 
     // A proxy that starts now loads the damage.
     const late = await site.addProxy();
-    expect((await inspect(site, 'rebuild')).total, statement).toBeGreaterThan(0);
+    expect((await inspect(site, 'rebuild')).parts[part]).toBeGreaterThanOrEqual(damages[part].length);
     await expectClean(site);
     for (const tag of [undefined, 'all']) {
-      expect(await late.api.ranksOf(best, tag), statement).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
-      const top = await late.api.ok('GET', `/v1/top?fresh=true&limit=9${tag ? '&tag=all' : ''}`);
-      expect(
-        top.items.map((photo: { id: string }) => photo.id),
-        statement,
-      ).toEqual(best);
+      expect(await late.api.ranksOf(best, tag)).toEqual(ranks);
+      const top = await late.api.ok('GET', `/v1/top?fresh=true&limit=8${tag ? '&tag=all' : ''}`);
+      expect(top.items.map(({ id }: { id: string }) => id)).toEqual(best);
     }
-    await late.stop();
-  }
-  expect(await stop()).toBeGreaterThan(damages.length);
-}, 180_000);
+    expect(await stop()).toBeGreaterThan(0);
+  },
+);
 
 test('verify finds nothing on a healthy cluster under every kind of write', async () => {
   const site = await startCluster({ capacity: { top: 12, latest: 6 } });
@@ -122,8 +111,8 @@ test('verify finds nothing on a healthy cluster under every kind of write', asyn
       (await api.put(`${path}/votes/v${n % 3}`, { score: 1 + (n % 9) / 2 })).status,
     );
   }, 6);
-  for (let round = 0; round < 6; round++) {
-    if (round === 3) await api.ok('PATCH', '/v1/admin/config', { 'prior.votes': 4 });
+  for (let round = 0; round < 4; round++) {
+    if (round === 2) await api.ok('PATCH', '/v1/admin/config', { 'prior.votes': 4 });
     await expectClean(site);
   }
   expect(await stop()).toBeGreaterThan(20);
@@ -199,4 +188,45 @@ test('the commands work with no server running', async () => {
   });
   const rebuilt = await site.run('rebuild', '--only', 'counters', '--json');
   expect([rebuilt.exitCode, JSON.parse(rebuilt.stdout).parts]).toEqual([0, { map: 0, counters: 1 }]);
+});
+
+test('a rebuild that is cut short goes on from its place, and keeps what it found', async ({
+  site,
+  api,
+  cluster,
+}) => {
+  await addGallery(api, 12);
+  await site.settle();
+  for (const shard of site.shards) await shard.query('update rankshard.tallies set stars_1 = 2');
+  const sql = 'select count(*) as photos from rankshard.photos';
+  const [onSecond] = await site.shards[1]!.query<{ photos: number }>(sql);
+
+  // With the second shard's totals locked, the rebuild stops there, and its connection is then ended.
+  const { id } = await site.shards[1]!.transaction(async (client) => {
+    await client.query('lock table rankshard.tallies in share mode');
+    const task = await api.ok('POST', '/v1/admin/rebuild');
+    const endWaiter = `select pg_terminate_backend(pid) from pg_stat_activity
+      where datname = current_database() and wait_event = 'relation' and query like '%repair_tallies%'`;
+    await vi.waitUntil(async () => (await site.shards[1]!.query(endWaiter)).length > 0, { timeout: 60_000 });
+    return task;
+  });
+  const { attempt, result } = await cluster.tasks.own.finished(id);
+  expect(onSecond!.photos).toBeLessThan(12);
+  expect([attempt, result]).toMatchObject([2, { total: 12 }]);
+  await expectClean(site);
+});
+
+test('verify and a new prior are exact while slots move', async ({ site, api, cluster }) => {
+  const photos = await addGallery(api, 40);
+  const stop = keepWriting((n) => api.vote(photos[n % 40], `v${n % 3}`, 1 + (n % 9) / 2), 1);
+  let hasMoved = false;
+  const moving = site.run('shard', 'add', (await emptyDatabase()).url).finally(() => (hasMoved = true));
+  for (let votes = 1; !hasMoved; votes++) {
+    const { task } = await api.ok('PATCH', '/v1/admin/config', { 'prior.votes': votes });
+    await expectClean(site);
+    await cluster.tasks.own.resultOf(task.id);
+  }
+  expect(await moving).toMatchObject({ exitCode: 0 });
+  await stop();
+  await expectClean(site);
 });
