@@ -19,7 +19,7 @@ import { type TaskHandler, type WorkOptions, work } from './work.ts';
 
 const pageItems = 100;
 
-/** A typed client of one cluster. `get`, `post`, `put`, `patch` and `delete` reach every route. */
+/** A typed client of one cluster. `get`, `post`, `put`, `patch` and `delete` reach every JSON route. */
 export class Rankshard {
   readonly #transport: Transport;
 

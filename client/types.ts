@@ -14,10 +14,10 @@ export type FeedRecord = Schemas['PhotoRecord'] | Schemas['MessageRecord'];
 
 export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
 
-/** The paths that take a method. */
+/** The paths that take a method. `/metrics` is not among them, since it is not JSON. */
 export type PathOf<M extends Method> = {
   [Path in keyof paths]: paths[Path] extends Record<M, object> ? Path : never;
-}[keyof paths];
+}[Exclude<keyof paths, '/metrics'>];
 
 /** A route's `params`, `body` and `signal`. They may be left out where nothing is required. */
 export type Arguments<M extends Method, Path extends keyof paths> = [

@@ -14,12 +14,13 @@ export function addShard() {
     { class: 'fields' },
     field('Database URL', {
       name: 'url',
+      class: 'secret',
       required: true,
       placeholder: 'postgres://user:password@host/database',
     }),
     field('Name', { name: 'name', placeholder: 'The next free one' }),
     field('Weight', { name: 'weight', type: 'number', min: 0, step: 'any', placeholder: '1' }),
-    field('URL for other shards', { name: 'peerUrl', placeholder: 'The same' }),
+    field('URL for other shards', { name: 'peerUrl', class: 'secret', placeholder: 'The same' }),
   );
   const body = () =>
     Object.fromEntries(
@@ -96,14 +97,19 @@ function abortMove() {
 export function movePanel({ status, progress, error }) {
   const { done, total, rows, secondsLeft, step, range } = progress ?? {};
   const doing = range
-    ? [`${step} ${rangeName(range)} from `, shardName(range.source), ' to ', shardName(range.target)]
+    ? [
+        `${status === 'running' ? step : 'for'} ${rangeName(range)} from `,
+        shardName(range.source),
+        ' to ',
+        shardName(range.target),
+      ]
     : (step ?? 'starting');
   const figures =
     progress &&
     [
       `${count(done)} of ${plural(total, 'slot')}`,
       plural(rows, 'row'),
-      secondsLeft > 0 && `about ${duration(secondsLeft * 1000)} left`,
+      status === 'running' && secondsLeft > 0 && `about ${duration(secondsLeft * 1000)} left`,
     ]
       .filter(Boolean)
       .join(' · ');

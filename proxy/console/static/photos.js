@@ -28,6 +28,7 @@ export function watchPhotos() {
 }
 
 function histogram({ items, total }) {
+  if (total === 0) return empty('Nothing is ranked yet.');
   const tallest = Math.max(1, ...items.map((bucket) => bucket.count));
   const bar = (bucket) =>
     h(
