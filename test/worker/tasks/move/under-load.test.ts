@@ -87,4 +87,5 @@ test('from 2 shards to 3, to 4 and back to 2, apps on two proxies notice nothing
     heard.set(photo, { votes, rating });
   }
   for (const [id, votes] of votesOn) expect(heard.get(id).votes).toBe(votes);
+  expect(await site.run('verify')).toMatchObject({ exitCode: 0 });
 });
