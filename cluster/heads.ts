@@ -5,16 +5,20 @@ import { batchedByShard } from './shard-batchers.ts';
 /** Reads where the shards stand, and remembers which of them did not answer. */
 export class Heads {
   readonly #silent = new WeakSet<Database>();
-  readonly #read = batchedByShard<void, Head>(async (shard, waiting) => {
-    try {
-      const head = await readHead(shard);
-      this.#silent.delete(shard.database);
-      return waiting.map(() => head);
-    } catch (error) {
-      this.#silent.add(shard.database);
-      throw error;
-    }
-  }, Infinity);
+  readonly #read = batchedByShard<void, Head>(
+    async (shard, waiting) => {
+      try {
+        const head = await readHead(shard);
+        this.#silent.delete(shard.database);
+        return waiting.map(() => head);
+      } catch (error) {
+        this.#silent.add(shard.database);
+        throw error;
+      }
+    },
+    Infinity,
+    'readHead',
+  );
 
   /** The shard's head, as of some moment after this call. Concurrent calls share a query. */
   read(shard: Shard): Promise<Head> {

@@ -18,7 +18,7 @@ const sizeBounds = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 export function batchedByShard<Item, Result>(
   call: ShardCall<Item, Result>,
   maxBatch?: number,
-  kind: string = call.name || 'other',
+  kind: string = call.name,
 ): Batched<Item, Result> {
   const batchers = new WeakMap<Database, Batcher<Item, Result>>();
   const sizes = batchSizes.get(kind) ?? new Distribution(sizeBounds);

@@ -66,12 +66,16 @@ export class Writes {
     write: (shard: Shard, caller: Caller, items: readonly Item[]) => Promise<Written<Result>>,
     limit: number,
   ): (slot: number, item: Item) => Promise<Result> {
-    const send = batchedByShard<Item, Result>(async (shard, items) => {
-      const { moment, changes, results } = await write(shard, this.caller, items);
-      this.#view.applyOwn(moment, changes);
-      this.#signals.emit('outbox', shard.id);
-      return results;
-    }, limit);
+    const send = batchedByShard<Item, Result>(
+      async (shard, items) => {
+        const { moment, changes, results } = await write(shard, this.caller, items);
+        this.#view.applyOwn(moment, changes);
+        this.#signals.emit('outbox', shard.id);
+        return results;
+      },
+      limit,
+      write.name,
+    );
     return (slot, item) => this.#topology.retrying(() => send(this.#topology.ownerOf(slot), item));
   }
 }

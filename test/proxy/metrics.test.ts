@@ -26,7 +26,6 @@ test('any key may read the metrics, which count requests, problems and batches',
   for (const id of [photo.id, photo.id, 'ffff-99']) await api.get(`/v1/photos/${id}/rank`);
   await api.withKey().get(`/v1/photos/${photo.id}/rank`);
   await api.get('/nowhere');
-  await api.get(`/v1/photos/${photo.id}/votes/ann`);
 
   const { headers } = await site.as('read').get('/metrics');
   expect(headers.get('content-type')).toBe('text/plain; version=0.0.4; charset=utf-8');
@@ -42,7 +41,7 @@ test('any key may read the metrics, which count requests, problems and batches',
     'shard_slots{shard="shard-2"}': 32_768,
     index_up: 1,
   });
-  expect(metrics['batch_size_bucket{kind="readVotes",le="1"}']).toBeGreaterThan(0);
+  expect(metrics['batch_size_bucket{kind="castVotes",le="1"}']).toBeGreaterThan(0);
 });
 
 test('lag, retained WAL, repairs and failed tasks show', async () => {
