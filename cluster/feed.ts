@@ -31,7 +31,7 @@ export class Feed {
   });
   readonly #reads = new Map<number, Promise<FeedBatch[]>>();
   readonly #news = new Condition();
-  #head: { readonly batch: number; readonly token?: number } = { batch: -1 };
+  #head: FeedMark = { batch: -1, token: 0 };
   #heartbeatAtMs = -Infinity;
   #heardAtMs = performance.now();
 
@@ -63,10 +63,10 @@ export class Feed {
   }
 
   /** Takes note that the feed has just been seen to reach this batch. Followers that are behind read on. */
-  hearOf(batch: number, token?: number): void {
+  hearOf(batch: number, token: number): void {
     // An earlier batch is late news, or comes from a restored database. If nothing else comes, a poll tells which.
     if (batch >= this.#head.batch) {
-      if (token !== undefined || batch > this.#head.batch) this.#head = { batch, token };
+      this.#head = { batch, token };
       this.#heardAtMs = performance.now();
     }
     this.#news.notify();
@@ -98,7 +98,7 @@ export class Feed {
   }
 
   #isHead({ batch, token }: FeedMark): boolean {
-    return this.#head.batch === batch && (this.#head.token ?? token) === token;
+    return this.#head.batch === batch && this.#head.token === token;
   }
 
   #recall(mark: FeedMark): FeedBatch[] {

@@ -2,8 +2,9 @@ import type { Registry } from 'prom-client';
 import { Problem } from '../../core/problem.ts';
 import type { Reader } from '../../core/schemas/feed.ts';
 import type { ClusterStatus, ShardStatus } from '../../core/schemas/status.ts';
-import { countRepairs } from '../../index-db/metrics.ts';
 import { listReaders } from '../../index-db/readers.ts';
+import { readRepairs } from '../../index-db/repair.ts';
+import { readHealth } from '../../index-db/repair-healing.ts';
 import { retainedWalBytes } from '../../shard-db/metrics.ts';
 import type { Cluster } from '../cluster.ts';
 import { batchSizes } from '../shard-batchers.ts';
@@ -13,7 +14,8 @@ import { addFamily, type Sample } from './family.ts';
 /** What the databases say. Whatever is down leaves its part out. */
 interface Facts extends ClusterStatus {
   readonly readers: readonly Reader[];
-  readonly repairs: number | undefined;
+  readonly repairs: Awaited<ReturnType<typeof readRepairs>>;
+  readonly isHealing: boolean | undefined;
   readonly retainedWal: readonly Sample[];
 }
 
@@ -38,7 +40,17 @@ const families: readonly Family[] = [
   ['index_up', 'Whether the index database answers', one(({ index }) => index.up)],
   ['worker_up', 'Whether a worker leads', one(({ index }) => (index.up ? index.hasWorker : null))],
   ['feed_position', 'The position of the newest record', one(({ index }) => index.feedPosition)],
-  ['repairs_total', 'Corrections applied to the counters', one(({ repairs }) => repairs)],
+  ['healing', 'Whether the cluster is healing after a restore', one(({ isHealing }) => isHealing)],
+  [
+    'repairs_total',
+    'Differences repaired, and restores healed',
+    ({ repairs }) => repairs.map(({ what, count }) => [{ what }, count]),
+  ],
+  [
+    'last_repair_timestamp_seconds',
+    'When that last happened',
+    ({ repairs }) => repairs.map(({ what, lastMs }) => [{ what }, seconds(lastMs)]),
+  ],
   ['tasks_pending', "The cluster's own tasks that wait", one(({ tasks }) => tasks?.pending)],
   ['tasks_running', "The cluster's own tasks that run", one(({ tasks }) => tasks?.running)],
   [
@@ -93,10 +105,11 @@ export function addClusterMetrics(registry: Registry, cluster: Cluster): void {
 }
 
 async function readFacts(cluster: Cluster): Promise<Facts> {
-  const [status, readers = [], repairs, ...retainedWal] = await Promise.all([
+  const [status, readers = [], repairs = [], health, ...retainedWal] = await Promise.all([
     readStatus(cluster),
     listReaders(cluster.index).catch(unlessBug),
-    countRepairs(cluster.index).catch(unlessBug),
+    readRepairs(cluster.index).catch(unlessBug),
+    readHealth(cluster.index).catch(unlessBug),
     ...cluster.topology.shards.map(
       async (shard): Promise<Sample> => [
         { shard: shard.name },
@@ -104,7 +117,7 @@ async function readFacts(cluster: Cluster): Promise<Facts> {
       ],
     ),
   ]);
-  return { ...status, readers, repairs, retainedWal };
+  return { ...status, readers, repairs, retainedWal, isHealing: health && health.healing !== null };
 }
 
 function unlessBug(error: unknown): undefined {

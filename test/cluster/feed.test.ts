@@ -14,7 +14,6 @@ test.for([0, 1, 2])(
     const feed = new Feed(index, signals);
     const start = await readProgress(index);
     await index.value('announce_topology');
-    feed.hearOf(start.batch + 1);
     const [lost] = await feed.after(start, signal);
 
     await index.query('delete from rankshard.feed where batch = $1', [lost!.batch]);

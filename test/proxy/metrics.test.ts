@@ -51,15 +51,11 @@ test('lag, retained WAL, repairs and failed tasks show', async () => {
   await api.ok('POST', '/v1/feed', { message: 1 });
   await shards[0]!.query(`select pg_create_logical_replication_slot(current_database(), 'pgoutput')`);
   await api.addPhotosRated(4);
-  await index.query(
-    `select rankshard.apply_rating_commands(0, position, token, position + 1, 1, '[]')
-     from rankshard.checkpoints where source = 0`,
-  );
   await cluster.tasks.own.enqueue({ kind: 'no such kind' }, { maxAttempts: 1 });
 
   await expect.poll(async () => (await scrape(api)).view_lag_seconds).toBeGreaterThan(0.5);
   const stalled = await scrape(api);
-  expect(stalled).toMatchObject({ worker_up: 0, repairs_total: 1, tasks_pending: 1, tasks_failed: 0 });
+  expect(stalled).toMatchObject({ worker_up: 0, healing: 0, tasks_pending: 1, tasks_failed: 0 });
   expect(stalled['reader_lag_records{reader="a \\"b\\"\\\\"}']).toBe(1);
   expect(stalled['relay_lag_seconds{shard="shard-1"}']).toBeGreaterThan(0);
   expect(stalled['retained_wal_bytes{shard="shard-1"}']).toBeGreaterThan(0);
@@ -69,6 +65,10 @@ test('lag, retained WAL, repairs and failed tasks show', async () => {
   await expect
     .poll(() => scrape(api))
     .toMatchObject({ worker_up: 1, tasks_failed: 1, healthy: 0, 'relay_lag_seconds{shard="shard-1"}': 0 });
+
+  await index.query('update rankshard.counters set photos = 7 where rating = 20000');
+  await cluster.tasks.own.enqueue({ kind: 'rebuild' });
+  await expect.poll(() => scrape(api)).toMatchObject({ 'repairs_total{what="counters"}': 1 });
 });
 
 test('the manual names every metric of the product, and none that is not served', async ({ api }) => {
