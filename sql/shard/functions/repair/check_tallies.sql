@@ -14,5 +14,6 @@ begin
     (select photo from votes where photo > after and photo <= through order by photo offset max_votes - 1 limit 1),
     through);
   return json_build_object('next', nullif(through, bound),
-    'faults', array(select json_build_object('photo', photo, 'fault', fault) from tally_faults(after, through)));
+    'faults', array(
+      select json_build_object('photo', photo, 'fault', fault) from tally_faults(after, through) order by photo));
 end $$;

@@ -1,4 +1,5 @@
--- Puts right whatever tally_faults finds in these photos. New totals and ratings go out through the outbox.
+-- Puts right whatever tally_faults finds in these photos, which are in order and from one piece of check_tallies.
+-- New totals and ratings go out through the outbox.
 create or replace function repair_tallies(caller uuid, call_number bigint, ids bigint[]) returns void
 language plpgsql as $$
 declare
@@ -6,7 +7,7 @@ declare
   untallied bigint[];
 begin
   perform take_repair_lock();
-  faults := array(select f from unnest(ids) id, tally_faults(id - 1, id) f);
+  faults := array(select f from tally_faults(ids[1] - 1, ids[cardinality(ids)]) f where photo = any (ids));
   perform begin_write(caller, call_number);
   perform assert_writable(slots_of(ids));
 
@@ -21,7 +22,7 @@ begin
     select id, added_ms, hidden, 0, 0 from photos where id = any (ids)
     on conflict do nothing returning photo
   )
-  select array(select photo from added) into untallied;
+  select array(select photo from added order by photo) into untallied;
 
   update tallies t set added_ms = p.added_ms, hidden = p.hidden from photos p
   where t.photo = any (ids) and p.id = t.photo and (t.added_ms, t.hidden) <> (p.added_ms, p.hidden);
@@ -32,5 +33,7 @@ begin
   -- Votes went uncounted while a photo had no tally, so those photos are counted under the lock.
   perform retally(array(
     select delta from unnest(faults) where fault <> 'no_tally'
-    union all select f.delta from unnest(untallied) id, tally_faults(id - 1, id) f));
+    union all
+    select delta from tally_faults(untallied[1] - 1, untallied[cardinality(untallied)])
+    where untallied <> '{}' and photo = any (untallied)));
 end $$;
