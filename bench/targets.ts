@@ -84,7 +84,7 @@ export const rows = {
   claimLatency: { work: 'Enqueue to a waiting claim, median', unit: 'ms', target: under(20) },
   readerLatency: { work: 'Vote to a waiting reader, median', unit: 'ms', target: under(20) },
   readerSpeed: { work: "One reader's records", unit: '/s', limit: 'the peak vote rate', target: ofLimit(5) },
-  rebuild: { work: 'Rebuild', unit: 's', limit: 'a bare GROUP BY', target: withinLimit(3) },
+  rebuild: { work: 'Rebuilding the counters', unit: 's', limit: 'a bare GROUP BY', target: withinLimit(3) },
   votesInVerify: { work: 'Votes during verify', unit: '/s', limit: 'the usual rate', target: ofLimit(0.5) },
 
   indexQueries: {

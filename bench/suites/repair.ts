@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '../load/api.ts';
 import { spreadVotes } from '../load/loads.ts';
 import { rateOf, underLoad } from '../load/wrk.ts';
 import { secondsFor } from '../measure/clock.ts';
 import { beside, inRounds } from '../measure/rounds.ts';
 import { peakVoteRate } from '../measure/trials.ts';
 import { query } from '../sides/postgres.ts';
+import { viewOf } from '../sides/rankshard.ts';
 import type { Suite } from '../suite.ts';
 
 const groupBy = 'select rating, count(*) from rankshard.tallies group by rating';
@@ -14,7 +17,12 @@ export const repair: Suite = {
     async rebuild(stage) {
       const cluster = await stage.rankshard();
       const rebuild = await inRounds({
-        value: () => secondsFor(() => cluster.run('rebuild')),
+        value: async () => {
+          const seconds = await secondsFor(() => rebuildCounters(cluster.api));
+          // A repair makes the proxy load its view again, which must not run into the next round.
+          while (!(await viewOf(cluster.api)).warm) await sleep(50);
+          return seconds;
+        },
         limit: () => secondsFor(() => Promise.all(cluster.shards.map((shard) => query(shard, groupBy)))),
       });
       return { rebuild };
@@ -30,3 +38,15 @@ export const repair: Suite = {
     },
   },
 };
+
+async function rebuildCounters(api: Api): Promise<void> {
+  const { id } = await api.post<{ id: number }>('/v1/admin/rebuild', { only: ['counters'] });
+  for (;;) {
+    const { status, finishedAt } = await api.get<{ status: string; finishedAt: string | null }>(
+      `/v1/tasks/${id}`,
+    );
+    if (status === 'done') return;
+    if (finishedAt !== null) throw new Error(`The rebuild ended as ${status}.`);
+    await sleep(10);
+  }
+}

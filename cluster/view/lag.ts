@@ -20,14 +20,14 @@ const maxSamples = 240;
 export class Lag {
   readonly #feed: Feed;
   readonly #heads: Heads;
-  readonly #hasReached: (moment: ShardMoment) => boolean;
+  readonly #positionOf: (shard: number) => number;
   #watches = new Map<number, Watch>();
   #currentAtMs = performance.now();
 
-  constructor(feed: Feed, heads: Heads, hasReached: (moment: ShardMoment) => boolean) {
+  constructor(feed: Feed, heads: Heads, positionOf: (shard: number) => number) {
     this.#feed = feed;
     this.#heads = heads;
-    this.#hasReached = hasReached;
+    this.#positionOf = positionOf;
   }
 
   get ms(): number {
@@ -50,7 +50,9 @@ export class Lag {
   update(): void {
     this.#currentAtMs = Infinity;
     for (const watch of this.#watches.values()) {
-      const reached = watch.samples.findLastIndex(this.#hasReached);
+      const reached = watch.samples.findLastIndex(
+        ({ shard, position }) => this.#positionOf(shard) >= position,
+      );
       watch.currentAtMs = watch.samples.splice(0, reached + 1).at(-1)?.readAtMs ?? watch.currentAtMs;
       this.#currentAtMs = Math.min(this.#currentAtMs, watch.currentAtMs);
     }
@@ -60,10 +62,11 @@ export class Lag {
     if (watch.isReading) return;
     watch.isReading = true;
     const readAtMs = performance.now();
-    // A shard that does not answer gives no sample, so the lag grows.
+    const followed = this.#positionOf(shard.id);
+    // A shard that does not answer, or was restored to before what is in memory, gives no sample: the lag grows.
     const head = await this.#heads.read(shard).catch(() => undefined);
     watch.isReading = false;
-    if (!head) return;
+    if (!head || head.position < followed) return;
     if (watch.samples.length >= maxSamples) watch.samples.pop();
     watch.samples.push({ shard: shard.id, position: head.position, readAtMs });
     this.update();

@@ -53,8 +53,13 @@ export class Memory {
     return [...this.#ownByShard].filter(([, writes]) => writes.length > 0).map(([shard]) => shard);
   }
 
+  /** How far it has followed a shard's outbox. */
+  positionOf(shard: number): number {
+    return this.#positions.get(shard) ?? 0;
+  }
+
   hasReached({ shard, position }: ShardMoment): boolean {
-    return (this.#positions.get(shard) ?? 0) >= position;
+    return this.positionOf(shard) >= position;
   }
 
   /** Whether every change since this moment passes through this memory. What was read earlier may have missed one. */

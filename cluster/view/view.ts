@@ -35,7 +35,7 @@ export class View {
 
   constructor(links: Links) {
     this.#links = links;
-    this.lag = new Lag(links.feed, links.heads, (moment) => this.memory.hasReached(moment));
+    this.lag = new Lag(links.feed, links.heads, (shard) => this.memory.positionOf(shard));
   }
 
   get memory(): Memory {

@@ -192,3 +192,14 @@ test('a document that was read before the view began is never taken for the pres
   await late.view.learn([before!]);
   expect(await late.board().standingsOf([parsePhotoId(id)], false)).toEqual([undefined]);
 });
+
+test('a proxy that remembers more than a restored shard has says that it lags', async ({ site }) => {
+  await site.api.addPhoto({ user: 'alice', base: { rating: 3 } });
+  await site.settle();
+  await site.stopProxy();
+  const { api } = await site.addProxy({ worker: false });
+  await site.shards[1]!.query('delete from rankshard.outbox where position > 0');
+  await expect
+    .poll(async () => (await api.get('/v1/rank?rating=3')).headers.has('rankshard-lag-ms'))
+    .toBe(true);
+});

@@ -1,0 +1,41 @@
+import { readdir, readFile, symlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { packageRoot } from '../core/package-root.ts';
+import { startCli } from './support/cli.ts';
+import { temporaryFolder } from './support/servers.ts';
+
+test("the README's examples work as pasted, beside a demo cluster", async () => {
+  const readme = await readFile(join(packageRoot, 'README.md'), 'utf8');
+  const examples = [...readme.matchAll(/<!-- example -->\n```sh\n(.*?)```/gs)].map(([, script]) => script);
+  const cwd = await temporaryFolder();
+  await symlink(join(packageRoot, 'dist'), join(cwd, 'dist'));
+  const dev = startCli(['dev', '--demo', '--port', '0'], { cwd });
+  await dev.printed(/curl/);
+
+  const { stdout } = await execa('bash', ['-e', '-c', examples.join('\n')], { cwd });
+  const [photo, vote, standing, top] = stdout.split('\n', 4).map((line) => JSON.parse(line));
+  expect([photo.id, vote.rating, standing.rank, top.items.length]).toEqual(['8edd-1', 4.5, vote.rank, 3]);
+  expect(readme).toContain(JSON.stringify(standing));
+  expect(stdout).toContain('shard-3');
+  await dev.stop();
+});
+
+test('every link between the pages leads to a file', async () => {
+  const docs = (await readdir(join(packageRoot, 'docs'))).filter((file) => file.endsWith('.md'));
+  for (const page of [
+    'README.md',
+    'CONTRIBUTING.md',
+    'CHANGELOG.md',
+    ...docs.map((file) => `docs/${file}`),
+  ]) {
+    const text = await readFile(join(packageRoot, page), 'utf8');
+    for (const [, link] of text.matchAll(/\]\((?!https?:)([^)#]+)/g)) {
+      await expect(
+        readFile(join(packageRoot, dirname(page), link!)),
+        `${page}: ${link}`,
+      ).resolves.toBeDefined();
+    }
+  }
+});
