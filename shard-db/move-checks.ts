@@ -74,13 +74,18 @@ export function trySubscribing(subscriber: Database, url: string): Promise<Refus
   );
 }
 
-/** Runs a statement and undoes it. It travels as a parameter and its error is caught, so no log quotes it. */
+/**
+ * Runs a statement and undoes it, in such a way that the server's log never quotes it: it travels as a parameter,
+ * its error is caught, and a warning from inside an SQL function names only the function.
+ */
 async function attempt(client: pg.ClientBase, statement: string): Promise<Refusal | null> {
   await client.query(`select set_config('rankshard.attempt', $1, true)`, [statement]);
   await client.query(`
     do $$
     begin
-      execute current_setting('rankshard.attempt');
+      execute format('create function pg_temp.attempt() returns void language sql as %L',
+        current_setting('rankshard.attempt'));
+      perform pg_temp.attempt();
       raise sqlstate 'RS001';
     exception when others or query_canceled then
       perform set_config('rankshard.attempt', json_build_object('code', sqlstate, 'message', sqlerrm)::text, true);

@@ -6,11 +6,15 @@ declare
   created oid;
 begin
   perform assert_mover(mover_epoch, true);
+  -- The server's log must not quote the password. So the error is caught, and the statement runs in an SQL
+  -- function, whose warnings name only the function.
   begin
-    execute format('create subscription %1$I connection %2$L publication %1$I with (enabled = false, '
-      'create_slot = false, synchronous_commit = on, streaming = off)', wanted, connection);
+    execute format('create function pg_temp.subscribe() returns void language sql as %L', format(
+      'create subscription %1$I connection %2$L publication %1$I with (enabled = false, create_slot = false, '
+      'synchronous_commit = on, streaming = off)', wanted, connection));
+    perform pg_temp.subscribe();
+    drop function pg_temp.subscribe();
   exception when others or query_canceled then
-    -- The error as it stands quotes the statement, and so the password, in the server's log.
     perform fail('unavailable',
       format('%s cannot subscribe to %s: %s', (select name from identity), source_name, sqlerrm));
   end;

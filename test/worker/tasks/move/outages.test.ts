@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { migrate } from '../../../../postgres/migrate.ts';
 import { readHead } from '../../../../shard-db/shard.ts';
@@ -43,6 +45,9 @@ test('while one table is stalled there is no cutover, and a target that then cra
     range: { from: 32_768, to: 65_536, source: 'shard-1', target: 'shard-2' },
   });
   expect((await readHead({ database: target })).ranges).toEqual([]);
+  const log = await readFile(join(server.folder, 'log'), 'utf8');
+  expect(log).toContain('rankshard_probe');
+  expect(log).not.toContain(new URL(site.shards[0].url).password);
 
   await server.kill();
   await server.start();
