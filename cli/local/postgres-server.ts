@@ -19,6 +19,8 @@ const defaultSettings: PostgresSettings = {
   max_wal_senders: 32,
   max_logical_replication_workers: 16,
   max_worker_processes: 32,
+  // PostgreSQL 15 waits this long, 5 s by default, before it starts to copy the next range.
+  wal_retrieve_retry_interval: '100ms',
 };
 
 /** Failures to start that pass: the last server's children are still ending, or the port was just taken. */
