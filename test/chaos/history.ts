@@ -32,6 +32,9 @@ export interface Write extends Attempt {
   readonly value: Json;
 }
 
+/** Stands for a photo's key in a write of the field `prior`: the score of the prior's one vote, or null. */
+export const everyPhoto = '*';
+
 export interface Fault {
   readonly name: string;
   readonly startMs: number;

@@ -10,7 +10,7 @@ const showsPhotos =
   /^(?!DELETE \/v1\/photos\/[^/]+$|.*cursor=)\w+ \/v1\/(photos|votes|rank|top|latest|histogram)/;
 
 /** The only refusals that the clients give cause for. Anything else but a 503 is wrong. */
-const fairRefusals = ['photo_hidden', 'stale_attempt', 'busy'];
+const fairRefusals = ['photo_hidden', 'contest_closed', 'stale_attempt', 'busy'];
 
 /** Every way in which a history breaks a promise. */
 export function violationsIn(history: History, stored: Stored): string[] {
@@ -30,8 +30,9 @@ export function violationsIn(history: History, stored: Stored): string[] {
   ];
 }
 
-function wrongErrors({ status, outcome, reply }: Call): string[] {
-  if (status === undefined) return [];
+function wrongErrors({ path, status, outcome, reply }: Call): string[] {
+  const wasDrained = status === 404 && path.endsWith('/drain');
+  if (status === undefined || wasDrained) return [];
   const errors = outcome === 'done' ? (reply.items ?? []).map((item: typeof reply) => item.error) : [reply];
   return errors
     .filter(

@@ -1,4 +1,4 @@
-import type { History, Json, Write } from '../history.ts';
+import { everyPhoto, type History, type Json, type Write } from '../history.ts';
 import { Timeline, type Window } from './timeline.ts';
 
 /** All that a photo may have been during a window. Each list holds the alternatives. */
@@ -50,8 +50,17 @@ export class Possible {
       exists: valuesOf('exists'),
       hidden: valuesOf('hidden'),
       tags: valuesOf('tags'),
-      ratings: averagesOf([valuesOf('base'), ...this.votes(key, window).values()]),
+      ratings: averagesOf([valuesOf('base'), ...this.votes(key, window).values()], this.priors(window)),
     };
+  }
+
+  priors(window: Window): (number | null)[] {
+    return (
+      this.#photos
+        .get(everyPhoto)
+        ?.get('prior')
+        ?.during({ ...window, own: undefined }) ?? [null]
+    );
   }
 
   /** The scores that each voter may have had on a photo. Null stands for no vote. */
@@ -64,8 +73,11 @@ export class Possible {
   }
 }
 
-/** Every rating that comes of taking one score, or none, from each list. */
-export function averagesOf(choices: readonly (number | null)[][]): (number | null)[] {
+/** Every rating that comes of taking one score, or none, from each list, with any of the priors. */
+export function averagesOf(
+  choices: readonly (number | null)[][],
+  priors: readonly (number | null)[],
+): (number | null)[] {
   // A tally is one number, so that a set drops repeats: the sum in ten-thousandths, and below it the count.
   const perSum = 100_000;
   const tallyOf = (score: number | null) => (score === null ? 0 : Math.round(score * 10_000) * perSum + 1);
@@ -75,8 +87,9 @@ export function averagesOf(choices: readonly (number | null)[][]): (number | nul
     if (scores.length === 1) certain += tallyOf(scores[0]!);
     else tallies = [...new Set(tallies.flatMap((tally) => scores.map((score) => tally + tallyOf(score))))];
   }
-  return tallies.map((uncertain) => {
-    const tally = certain + uncertain;
-    return tally === 0 ? null : Math.round(Math.floor(tally / perSum) / (tally % perSum)) / 10_000;
-  });
+  const ratingOf = (tally: number) => Math.round(Math.floor(tally / perSum) / (tally % perSum)) / 10_000;
+  const ratings = tallies.flatMap((tally) =>
+    certain + tally === 0 ? [null] : priors.map((prior) => ratingOf(certain + tally + tallyOf(prior))),
+  );
+  return [...new Set(ratings)];
 }

@@ -19,9 +19,12 @@ export function* checkStored({ photos }: Stored, possible: Possible): Generator<
       ...photo.ballots.map(({ score }: Json) => score),
       ...(photo.base ? [photo.base.rating] : []),
     ];
-    const [rating] = averagesOf(scores.map((score) => [score]));
-    if (photo.votes !== scores.length || photo.rating !== rating) {
-      yield `${photo.key} has ${photo.rating} from ${photo.votes} votes, but a recount gives ${rating} from ${scores.length}`;
+    const ratings = averagesOf(
+      scores.map((score) => [score]),
+      possible.priors(end),
+    );
+    if (photo.votes !== scores.length || !ratings.includes(photo.rating)) {
+      yield `${photo.key} has ${photo.rating} from ${photo.votes} votes, but a recount gives ${ratings} from ${scores.length}`;
     }
   }
 }

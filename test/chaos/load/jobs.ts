@@ -1,8 +1,8 @@
 import { sleep } from '../../../core/condition.ts';
 import { fileWith } from '../../support/files.ts';
-import type { Attempt, Json } from '../history.ts';
+import { type Attempt, everyPhoto, type Json } from '../history.ts';
 import type { Client } from './client.ts';
-import { addPhoto, newPhoto, type Photo, someScore, voteOnAll } from './photos.ts';
+import { addPhoto, newPhoto, type Photo, someScore, vote, voteOnAll } from './photos.ts';
 
 /** Imports new photos, and votes on them and on `photos`. */
 export async function importFiles({ testbed, history, random }: Client, photos: readonly Photo[]) {
@@ -42,9 +42,71 @@ export async function eraseUser(client: Client, photos: readonly Photo[]) {
   if (isErased) history.wrote(attempt, own.key, { exists: false });
 }
 
-/** Starts one of the cluster's tasks, and returns its result. It must not fail. */
-export async function runTask(client: Client, ...request: Parameters<Client['call']>): Promise<Json> {
-  const { id } = await client.ask(...request);
+/** Turns a prior of one vote on or off, which re-rates every photo. */
+export async function rerate(client: Client, votes: 0 | 1) {
+  const prior = { prior: votes ? 3 : null };
+  const attempt = await timed(async () => {
+    const { reply } = await client.insist(async () => {
+      const call = await client.call('PATCH', '/v1/admin/config', { 'prior.votes': votes });
+      // Call numbers do not guard the index database, so this may land after the same proxy's later calls.
+      if (call.outcome === 'unknown')
+        client.history.wrote({ ...call, answeredBy: undefined }, everyPhoto, prior);
+      return call;
+    });
+    await resultOf(client, reply.task);
+  });
+  client.history.wrote(attempt, everyPhoto, prior);
+}
+
+/** Closes a contest, and sees its photo refuse a vote. */
+export async function closeContest(client: Client) {
+  const photo = await addPhoto(client, null);
+  const entry = { tags: [`final-${photo.key}`] };
+  await client.insist(() => client.write(photo.key, entry, 'PATCH', `/v1/photos/${photo.id}`, entry));
+  await client.ask('PUT', `/v1/tags/${entry.tags[0]}`, { closesAt: '2020-01-01T00:00:00Z' });
+  client.roam();
+  const { outcome } = await vote(client, photo, 'latecomer', 5);
+  if (outcome === 'done') throw new Error(`${photo.key} took a vote after its contest had closed.`);
+}
+
+/** Neither may find anything. A rebuild that did would hide the damage from the checks that follow. */
+export async function inspect(client: Client, kind: 'verify' | 'rebuild') {
+  const findings = await runTask(client, 'POST', `/v1/admin/${kind}`);
+  if (findings.total !== 0) throw new Error(`${kind} found differences: ${JSON.stringify(findings)}`);
+}
+
+export function addSpareShard(client: Client) {
+  const { name, address } = client.testbed.shards[2]!;
+  return runTask(client, 'POST', '/v1/admin/shards', { name, url: address.url });
+}
+
+export function reweighShards(client: Client) {
+  const weights = Object.fromEntries(
+    client.testbed.shards.map(({ name }) => [name, client.random.between(1, 4)]),
+  );
+  return runTask(client, 'POST', '/v1/admin/rebalance', { weights });
+}
+
+export async function drainSpareShard(client: Client) {
+  const { name } = client.testbed.shards[2]!;
+  // A call with no answer may have done it, and then there is no such shard.
+  await client.insist(
+    async () => {
+      const { outcome, reply } = await client.call('POST', `/v1/admin/shards/${name}/drain`);
+      if (outcome === 'done') await resultOf(client, reply.task);
+      return client.call('GET', '/v1/admin/status');
+    },
+    ({ shards }) => shards.length === 2,
+  );
+}
+
+async function runTask(client: Client, ...request: Parameters<Client['call']>): Promise<Json> {
+  const reply = await client.ask(...request);
+  return resultOf(client, reply.task ?? reply);
+}
+
+/** Waits for one of the cluster's tasks, which no fault may make fail. */
+async function resultOf(client: Client, { id }: Json): Promise<Json> {
   const { reply } = await client.insist(
     () => sleep(150).then(() => client.call('GET', `/v1/tasks/${id}`)),
     ({ finishedAt }) => finishedAt !== null,

@@ -4,7 +4,16 @@ import type { Random } from '../random.ts';
 import type { Testbed } from '../testbed/testbed.ts';
 import { Client } from './client.ts';
 import { postMessage, readerPath, readFeed } from './feed.ts';
-import { importFiles } from './jobs.ts';
+import {
+  addSpareShard,
+  closeContest,
+  drainSpareShard,
+  eraseUser,
+  importFiles,
+  inspect,
+  rerate,
+  reweighShards,
+} from './jobs.ts';
 import { addPhoto, someScore, tags, voteOnAll } from './photos.ts';
 import { readSomething } from './reads.ts';
 import { addTask, queuePath, workOnTasks } from './tasks.ts';
@@ -57,8 +66,23 @@ export async function startLoad(testbed: Testbed, history: History, random: Rand
   keep(500, workOnTasks, readFeed);
   keep(500, workOnTasks);
   keep(
-    2000,
+    4000,
     job('import', (client) => importFiles(client, open)),
+  );
+  keep(300, job('move', addSpareShard), job('move', reweighShards), job('move', drainSpareShard));
+  keep(
+    500,
+    job('erase', (client) => eraseUser(client, open)),
+    closeContest,
+  );
+  keep(
+    1000,
+    job('rebuild', (client) => inspect(client, 'rebuild')),
+    job('verify', (client) => inspect(client, 'verify')),
+  );
+  keep(
+    6000,
+    job('rerate', (client) => rerate(client, 1).then(() => rerate(client, 0))),
   );
 
   return {
@@ -91,6 +115,7 @@ export async function startLoad(testbed: Testbed, history: History, random: Rand
       );
       while (!(await readFeed(owner, 'fresh=true')))
         await owner.ask('GET', `${readerPath}/records?fresh=true`);
+      await inspect(owner, 'verify');
       for (const tag of tags) await owner.all(`/v1/top?limit=1000&fresh=true&tag=${tag}`);
 
       const stored = [];

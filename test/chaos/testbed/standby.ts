@@ -1,5 +1,5 @@
-import { chmod, chown, copyFile, mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { chmod, chown, copyFile, mkdir, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { vi } from 'vitest';
 import { withServerAccess } from '../../../cli/local/postgres-folder.ts';
@@ -12,6 +12,7 @@ import { temporaryFolder } from '../../support/servers.ts';
 
 /** Copies a running server, and returns the copy once it has every commit that the primary acknowledges. */
 export async function startSynchronousStandby(primary: PostgresServer, settings: PostgresSettings) {
+  const bin = dirname(await realpath(join(await findPostgres(), 'postgres')));
   const folder = await temporaryFolder();
   await chmod(folder, 0o711);
   await copyFile(join(primary.folder, 'password'), join(folder, 'password'));
@@ -24,7 +25,7 @@ export async function startSynchronousStandby(primary: PostgresServer, settings:
       ...['--write-recovery-conf', '--checkpoint=fast', '--no-sync', '--no-manifest'],
     ];
     const stdio = ['ignore', 'ignore', 'pipe', inherit(descriptor)] as const;
-    await execa(join(await findPostgres(), 'pg_basebackup'), args, { ...isolated, ...account, stdio });
+    await execa(join(bin, 'pg_basebackup'), args, { ...isolated, ...account, stdio });
   });
   const standby = await PostgresServer.start(folder, settings);
   defer(() => standby.stop());
