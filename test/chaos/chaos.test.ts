@@ -2,7 +2,12 @@ import { expect, test } from 'vitest';
 import type { History } from './history.ts';
 import { runChaos } from './run.ts';
 
-const { CHAOS_SEEDS = '1', CHAOS_FAULTS = '10', CHAOS_RECOVERY_MS = 'Infinity' } = process.env;
+const {
+  CHAOS_SEEDS = '1',
+  CHAOS_FAULTS = '10',
+  CHAOS_ONLY = '',
+  CHAOS_RECOVERY_MS = 'Infinity',
+} = process.env;
 const [firstSeed, lastSeed = firstSeed] = CHAOS_SEEDS.split('-').map(Number) as [number, number?];
 const seeds = Array.from({ length: lastSeed - firstSeed + 1 }, (_, n) => firstSeed + n);
 const faults = Number(CHAOS_FAULTS);
@@ -11,7 +16,7 @@ test.for(seeds)(
   `every promise holds through ${faults} faults, with seed %i`,
   { timeout: 300_000 + faults * 20_000 },
   async (seed) => {
-    const { history, violations, keepEvidence } = await runChaos(seed, faults);
+    const { history, violations, keepEvidence } = await runChaos(seed, faults, new RegExp(CHAOS_ONLY));
     for (const { name, endMs, recoveredMs } of history.faults) {
       const tookMs = Math.round(recoveredMs - endMs);
       if (tookMs > Number(CHAOS_RECOVERY_MS))

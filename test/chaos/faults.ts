@@ -1,49 +1,41 @@
-import { sleep } from '../../core/condition.ts';
 import type { Random } from './random.ts';
 import type { DatabaseNode } from './testbed/database-node.ts';
 import type { ProcessNode } from './testbed/process-node.ts';
 import type { Testbed } from './testbed/testbed.ts';
 
-export interface PlannedFault {
+type Step = () => unknown;
+
+interface Fault {
   readonly name: string;
   readonly target: string;
-  /** Whether it must strike alone, because ending it takes the databases. */
-  readonly alone: boolean;
-  /** Starts the fault, and ends it after its time. */
-  strike(): Promise<void>;
+  /** Whether it must strike alone, because ending it needs the databases. */
+  readonly alone?: boolean;
+  readonly begin: Step;
+  readonly end: Step;
 }
 
-type Step = () => unknown;
-type Kind = readonly [name: string, begin: Step, end: Step];
+export interface PlannedFault extends Fault {
+  readonly lastsMs: number;
+}
 
-/** Every fault on every target, in rounds: each is shuffled, and has them all. */
-export function* planFaults(testbed: Testbed, random: Random): Generator<PlannedFault, never> {
+/** Deals `count` faults whose names match. Each round has every fault on every target, and one failover. */
+export function planFaults(testbed: Testbed, random: Random, count: number, only: RegExp): PlannedFault[] {
   const { index, shards, redis, proxies, worker } = testbed;
-  const kindsByTarget = [
-    ...[...proxies, worker].map((node) => [node.name, onProcess(node)] as const),
-    ...[index, ...shards].map((node) => [node.name, [...onServer(node), late(node), late(node)]] as const),
-    [redis.name, onServer(redis)] as const,
-  ];
-  for (;;) {
-    const kinds = [
-      ...kindsByTarget,
-      ...[random.pick([index, ...shards])].map((node) => [node.name, [failover(testbed, node)]] as const),
-    ].flatMap(([target, kinds]) => kinds.map((kind) => ({ target, kind })));
-    for (const { target, kind } of random.shuffled(kinds)) {
-      const [name, begin, end] = kind;
-      const lastsMs = durationMs(random);
-      yield {
-        name: `${name} ${target}`,
-        target,
-        alone: name === 'fail over' || (name === 'kill' && /proxy|worker/.test(target)),
-        async strike() {
-          await begin();
-          await sleep(lastsMs);
-          await end();
-        },
-      };
+  const databases = [index, ...shards];
+  const plan: PlannedFault[] = [];
+  for (let round = 0; plan.length < count; round++) {
+    if (round === 100 && plan.length === 0) throw new Error(`No fault matches ${only}.`);
+    const faults = [
+      ...[...proxies, worker].flatMap(onProcess),
+      ...[...databases, redis].flatMap(onServer),
+      ...databases.flatMap((node) => [stranding(node), stranding(node)]),
+      failover(testbed, random.pick(databases)),
+    ];
+    for (const fault of random.shuffled(faults)) {
+      if (only.test(fault.name)) plan.push({ ...fault, lastsMs: durationMs(random) });
     }
   }
+  return plan.slice(0, count);
 }
 
 /** Most are brief. Some outlast the leader's lease, and some every time-out and a task's lease. */
@@ -52,41 +44,75 @@ function durationMs(random: Random): number {
   return random.chance(7) ? random.between(2100, 3300) : random.between(100, 700);
 }
 
-function onProcess(node: ProcessNode): Kind[] {
+function fault(verb: string, { name }: { name: string }, begin: Step, end: Step): Fault {
+  return { name: `${verb} ${name}`, target: name, begin, end };
+}
+
+function onProcess(node: ProcessNode): Fault[] {
   return [
-    ['kill', () => node.kill(), () => node.start()],
-    ['pause', () => node.pause(), () => node.resume()],
+    {
+      ...fault(
+        'kill',
+        node,
+        () => node.kill(),
+        () => node.start(),
+      ),
+      alone: true,
+    },
+    fault(
+      'pause',
+      node,
+      () => node.pause(),
+      () => node.resume(),
+    ),
   ];
 }
 
-function onServer(node: DatabaseNode | Testbed['redis']): Kind[] {
-  const restore = () => node.relay.restore();
+function onServer(node: DatabaseNode | Testbed['redis']): Fault[] {
   return [
-    ['kill', () => node.server.kill(), () => node.server.start()],
-    ['pause', () => node.server.pause(), () => node.server.resume()],
-    ['cut', () => node.relay.cut(), restore],
-    ['hang', () => node.relay.hang(), restore],
-    ['mute', () => node.relay.mute(), restore],
+    fault(
+      'kill',
+      node,
+      () => node.server.kill(),
+      () => node.server.start(),
+    ),
+    fault(
+      'pause',
+      node,
+      () => node.server.pause(),
+      () => node.server.resume(),
+    ),
+    ...(['cut', 'hang', 'mute'] as const).map((verb) =>
+      fault(
+        verb,
+        node,
+        () => node.relay[verb](),
+        () => node.relay.restore(),
+      ),
+    ),
   ];
 }
 
-function late(node: DatabaseNode): Kind {
-  return ['strand calls to', () => node.address.strand(), () => node.address.deliver()];
+function stranding(node: DatabaseNode): Fault {
+  return fault(
+    'strand',
+    node,
+    () => node.address.strand(),
+    () => node.address.deliver(),
+  );
 }
 
-/** The index database keeps its address. A shard gets a new one, which an operator must announce. */
-function failover(testbed: Testbed, node: DatabaseNode): Kind {
+/** The first two shards come back at a new address, which an operator must announce. The others keep theirs. */
+function failover(testbed: Testbed, node: DatabaseNode): Fault {
+  const isAnnounced = testbed.shards.slice(0, 2).includes(node);
   let standby: DatabaseNode['server'];
-  return [
-    'fail over',
-    async () => {
-      standby = await node.startStandby();
-      await node.server.kill();
-    },
-    async () => {
-      const isAnnounced = testbed.shards.slice(0, 2).includes(node);
-      await node.failOver(standby, isAnnounced ? 'new' : 'same');
-      if (isAnnounced) await testbed.command('shard', 'set-url', node.name, node.address.url);
-    },
-  ];
+  const begin = async () => {
+    standby = await node.startStandby();
+    await node.server.kill();
+  };
+  const end = async () => {
+    await node.failOver(standby, isAnnounced ? 'new' : 'same');
+    if (isAnnounced) await testbed.command('shard', 'set-url', node.name, node.address.url);
+  };
+  return { ...fault('failover', node, begin, end), alone: true };
 }

@@ -11,7 +11,7 @@ import type { ProcessNode } from './testbed/process-node.ts';
 import { startTestbed } from './testbed/testbed.ts';
 
 /** Runs a cluster under load through `count` faults. The seed fixes the faults and the choices, but not the timing. */
-export async function runChaos(seed: number, count: number) {
+export async function runChaos(seed: number, count: number, only: RegExp) {
   const random = new Random(`${seed}`);
   const history = new History();
   const testbed = await startTestbed();
@@ -20,13 +20,8 @@ export async function runChaos(seed: number, count: number) {
   const violations: string[] = [];
   const note = (error: Error) => void violations.push(error.message);
 
-  const plan = planFaults(testbed, random.fork('faults'));
-  await strikeAll(
-    Array.from({ length: count }, () => plan.next().value),
-    load,
-    history,
-    random.fork('turns'),
-  ).catch(note);
+  const plan = planFaults(testbed, random.fork('faults'), count, only);
+  await strikeAll(plan, load, history, random.fork('turns')).catch(note);
   violations.push(...(await load.stop()));
   const stored = await load.readStored().catch(note);
   if (stored) violations.push(...violationsIn(history, stored));
@@ -63,13 +58,19 @@ async function strikeAll(
     await sleep(random.between(0, 300));
 
     const [startMs, during] = [performance.now(), [...load.running]];
-    await Promise.all(together.map((fault) => fault.strike()));
+    await Promise.all(together.map(strike));
     const endMs = performance.now();
     await load.served().finally(() => {
       const recoveredMs = performance.now();
       history.faults.push(...together.map(({ name }) => ({ name, startMs, endMs, recoveredMs, during })));
     });
   }
+}
+
+async function strike({ begin, lastsMs, end }: PlannedFault): Promise<void> {
+  await begin();
+  await sleep(lastsMs);
+  await end();
 }
 
 /** A fault outside is logged as a warning. An error is a bug, such as the cause of a 500. */
