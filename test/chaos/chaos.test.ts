@@ -30,7 +30,7 @@ test.for(seeds)(
   },
 );
 
-function summaryOf({ faults, calls }: History) {
+function summaryOf({ faults, jobs, calls }: History) {
   const recoveries = faults.map(({ name, endMs, recoveredMs }) => ({
     name,
     ms: Math.round(recoveredMs - endMs),
@@ -38,6 +38,7 @@ function summaryOf({ faults, calls }: History) {
   return {
     faults: faults.length,
     during: tally(faults.flatMap(({ during }) => during)),
+    jobs: tally(jobs),
     calls: tally(calls.map(({ outcome }) => outcome)),
     slowestRecovery: recoveries.sort((a, b) => b.ms - a.ms)[0],
   };

@@ -50,6 +50,8 @@ export class History {
   readonly calls: Call[] = [];
   readonly writes: Write[] = [];
   readonly faults: Fault[] = [];
+  /** The name of each long job that was finished. */
+  readonly jobs: string[] = [];
   /** Each photo's `addedAt`, by key. No two photos share one. */
   readonly addedAt = new Map<string, string>();
   /** Each photo's key, by id. */

@@ -57,6 +57,7 @@ export async function startLoad(testbed: Testbed, history: History, random: Rand
     async (client) => {
       running.add(name);
       await step(client).finally(() => running.delete(name));
+      history.jobs.push(name);
     };
 
   for (let n = 0; n < 3; n++) keep(100, (client) => changePhoto(client, changing));
