@@ -1,18 +1,11 @@
-import {
-  compareKeys,
-  type ListName,
-  type ListPrefix,
-  laterKey,
-  listEnd,
-  type SortKey,
-} from '../../core/sort-key.ts';
+import { compareKeys, type ListName, type ListPrefix, listEnd, type SortKey } from '../../core/sort-key.ts';
 import type { Walk } from '../../shard-db/boards.ts';
 import type { Links } from '../links.ts';
 import type { ListHead } from '../view/list-head.ts';
 import type { BoardSource } from './board-source.ts';
 import { type ShardLists, shortSkip } from './shard-lists.ts';
 
-/** A board's lists as sort keys, each stretch from the nearest place that has it: memory, index or shards. */
+/** A board's lists as sort keys, each read from the nearest place that has all of it: memory, index or shards. */
 export class BoardLists {
   readonly #source: BoardSource;
   readonly #shards: ShardLists;
@@ -25,7 +18,7 @@ export class BoardLists {
   }
 
   /** The next `take` keys of a walk. There are fewer only at its end. */
-  async read(walk: Walk, after: SortKey, take: number): Promise<SortKey[]> {
+  async read(walk: Walk, after: SortKey, take: number): Promise<readonly SortKey[]> {
     const { tag } = this.#source;
     const head = this.#head(walk === 'latest' ? 'latest' : 'top');
     if (walk === 'top-backward') {
@@ -33,18 +26,16 @@ export class BoardLists {
       return isInHead ? head.before(after, take) : this.#shards.read(tag, walk, after, take);
     }
 
-    const keys: SortKey[] = [];
-    let from = after;
-    const isDoneWith = (prefix: ListPrefix | undefined): boolean => {
-      if (prefix) {
-        keys.push(...prefix.keys);
-        from = laterKey(from, prefix.floor);
-      }
-      return keys.length === take || compareKeys(from, listEnd) >= 0;
-    };
-    if (isDoneWith(head && { keys: head.after(from, take), floor: head.floor })) return keys;
-    if (isDoneWith(await this.#source.readTable(walk, from, take - keys.length))) return keys;
-    return keys.concat(await this.#shards.read(tag, walk, from, take - keys.length));
+    // One place gives them all. Two would speak of two moments, and miss a photo that crossed between them.
+    const whole = (prefix: ListPrefix | undefined): readonly SortKey[] | undefined =>
+      prefix && (prefix.keys.length === take || compareKeys(prefix.floor, listEnd) >= 0)
+        ? prefix.keys
+        : undefined;
+    return (
+      whole(head && { keys: head.after(after, take), floor: head.floor }) ??
+      whole(await this.#source.readTable(walk, after, take)) ??
+      this.#shards.read(tag, walk, after, take)
+    );
   }
 
   /** The key that lies `count` places after `after`, or the list's end. */

@@ -158,3 +158,32 @@ test('pages stay whole and in order while votes flow through another proxy', asy
     await Promise.all(voters);
   }
 });
+
+test('a page has a photo that moves up while the page is read, past the end of the top table', async () => {
+  const site = await startCluster({ capacity: { top: 4 } });
+  const photos = await site.api.addPhotosRated(5, 4.8, 4.6, 4.4, 4.2, 4, 3.8, 3.6, 3.4, 3.2, 3, 2);
+  await site.settle();
+  // A proxy that starts now has no more of the list in memory than the table has.
+  const { api, cluster } = await site.addProxy();
+  const read = cluster.shardLists.read.bind(cluster.shardLists);
+  vi.spyOn(cluster.shardLists, 'read').mockImplementation(async (...args) => {
+    if (args[3] > 900) await api.ok('PATCH', `/v1/photos/${photos[11].id}`, { base: { rating: 4.9 } });
+    return read(...args);
+  });
+  const { items } = await api.ok('GET', '/v1/top?limit=1000');
+  expect(items.map(({ rating }: { rating: number }) => rating).slice(0, 3)).toEqual([5, 4.9, 4.8]);
+});
+
+test('a page has a photo that moves up while another leaves it', async ({ api, cluster, site }) => {
+  const photos = await api.addPhotosRated(5, 4.8, 4.6, 4.4, 4.2, 4, 3.8);
+  await site.settle();
+  const cached = cluster.documents.cached.bind(cluster.documents);
+  vi.spyOn(cluster.documents, 'cached').mockImplementationOnce(async (ids) => {
+    for (const { id } of photos.slice(0, 2)) await api.delete(`/v1/photos/${id}`);
+    await api.ok('PATCH', `/v1/photos/${photos[4].id}`, { base: { rating: 4.9 } });
+    await site.settle();
+    return cached(ids);
+  });
+  const { items } = await api.ok('GET', '/v1/top?limit=3');
+  expect(items.map(({ rating }: { rating: number }) => rating)).toEqual([4.9, 4.6, 4.4]);
+});
