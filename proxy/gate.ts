@@ -3,6 +3,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import { tolerableLagMs } from '../cluster/view/view.ts';
 import type { Role } from '../core/key.ts';
 import { Problem } from '../core/problem.ts';
+import type { BoardQuery } from './board-of.ts';
 import { assertRole, Keys } from './keys.ts';
 import type { RouteCounts } from './metrics.ts';
 import { givenRequestId } from './request-log.ts';
@@ -20,7 +21,7 @@ export function gate(
   function admit(request: FastifyRequest, reply: FastifyReply, role: Role, needed: Role): void {
     request.role = role;
     assertRole(request, needed);
-    const lagMs = view.lag.ms;
+    const lagMs = (request.query as BoardQuery).tag === undefined ? view.lag.ms : view.lag.boardsMs;
     if (lagMs > tolerableLagMs) reply.header('Rankshard-Lag-Ms', Math.round(lagMs));
   }
 

@@ -1,13 +1,19 @@
 import type { ShardMoment } from '../../core/photo.ts';
-import type { Shard } from '../../shard-db/shard.ts';
-import type { Feed } from '../feed.ts';
-import type { Heads } from '../heads.ts';
+import { feedAgeAfter, type Progress } from '../../index-db/feed.ts';
+import { outboxAgeAfter } from '../../shard-db/outbox.ts';
+import type { Head, Shard } from '../../shard-db/shard.ts';
+import type { Links } from '../links.ts';
+import type { Memory } from './memory.ts';
 
 interface Watch {
   /** Everything that the shard had committed by this time is in memory. */
   currentAtMs: number;
   /** Heads that were read, and have not been reached yet, oldest first. */
   readonly samples: (ShardMoment & { readonly readAtMs: number })[];
+  /** Everything that the cluster had committed by this time is on the shard's tag boards. */
+  boardsAtMs: number;
+  /** Feed batches that its boards have not reached yet, oldest first, and how current the memory was at each. */
+  readonly batches: { readonly batch: number; readonly currentAtMs: number }[];
   isReading: boolean;
 }
 
@@ -18,20 +24,39 @@ const maxSamples = 240;
  * the index database. So a dead relay, shard or index shows, and nothing needs to write a heartbeat.
  */
 export class Lag {
-  readonly #feed: Feed;
-  readonly #heads: Heads;
-  readonly #positionOf: (shard: number) => number;
+  readonly #links: Links;
+  readonly #memory: () => Memory;
   #watches = new Map<number, Watch>();
   #currentAtMs = performance.now();
 
-  constructor(feed: Feed, heads: Heads, positionOf: (shard: number) => number) {
-    this.#feed = feed;
-    this.#heads = heads;
-    this.#positionOf = positionOf;
+  constructor(links: Links, memory: () => Memory) {
+    this.#links = links;
+    this.#memory = memory;
   }
 
   get ms(): number {
-    return performance.now() - Math.min(this.#currentAtMs, this.#feed.heardAtMs);
+    return performance.now() - Math.min(this.#currentAtMs, this.#links.feed.heardAtMs);
+  }
+
+  /** The same for an answer from a tag's board, which may be further behind than the memory. */
+  get boardsMs(): number {
+    const boardsAtMs = Math.min(...[...this.#watches.values()].map((watch) => watch.boardsAtMs));
+    return Math.max(this.ms, performance.now() - boardsAtMs);
+  }
+
+  /** Finds how far behind a shard's relay and boards were already, when the memory was first loaded. */
+  async backdate(shard: Shard, loaded: Progress): Promise<void> {
+    const watch = newWatch();
+    const startMs = watch.currentAtMs;
+    this.#watches.set(shard.id, watch);
+    const relayMs = await outboxAgeAfter(shard, loaded.checkpoints[shard.id]?.position ?? 0);
+    const boardsMs = await feedAgeAfter(
+      this.#links.index,
+      boardsBatchOf(await this.#links.heads.read(shard), loaded.batch),
+    );
+    if (watch.currentAtMs === startMs) watch.currentAtMs -= relayMs;
+    if (watch.boardsAtMs === startMs) watch.boardsAtMs -= relayMs + boardsMs;
+    this.update();
   }
 
   /** The time, by `performance.now()`, up to which a shard's writes are all in memory. */
@@ -41,8 +66,7 @@ export class Lag {
 
   /** Reads the heads of these shards in the background, and forgets any other shard. */
   sample(shards: readonly Shard[]): void {
-    const fresh = (): Watch => ({ currentAtMs: performance.now(), samples: [], isReading: false });
-    this.#watches = new Map(shards.map(({ id }) => [id, this.#watches.get(id) ?? fresh()]));
+    this.#watches = new Map(shards.map(({ id }) => [id, this.#watches.get(id) ?? newWatch()]));
     for (const shard of shards) void this.#read(shard, this.#watches.get(shard.id) as Watch);
   }
 
@@ -50,9 +74,7 @@ export class Lag {
   update(): void {
     this.#currentAtMs = Infinity;
     for (const watch of this.#watches.values()) {
-      const reached = watch.samples.findLastIndex(
-        ({ shard, position }) => this.#positionOf(shard) >= position,
-      );
+      const reached = watch.samples.findLastIndex((sample) => this.#memory().hasReached(sample));
       watch.currentAtMs = watch.samples.splice(0, reached + 1).at(-1)?.readAtMs ?? watch.currentAtMs;
       this.#currentAtMs = Math.min(this.#currentAtMs, watch.currentAtMs);
     }
@@ -62,13 +84,32 @@ export class Lag {
     if (watch.isReading) return;
     watch.isReading = true;
     const readAtMs = performance.now();
-    const followed = this.#positionOf(shard.id);
+    const followed = this.#memory().positionOf(shard.id);
     // A shard that does not answer, or was restored to before what is in memory, gives no sample: the lag grows.
-    const head = await this.#heads.read(shard).catch(() => undefined);
+    const head = await this.#links.heads.read(shard).catch(() => undefined);
     watch.isReading = false;
     if (!head || head.position < followed) return;
     if (watch.samples.length >= maxSamples) watch.samples.pop();
     watch.samples.push({ shard: shard.id, position: head.position, readAtMs });
     this.update();
+    this.#updateBoards(watch, head);
   }
+
+  #updateBoards(watch: Watch, head: Head): void {
+    const { batch } = this.#memory().mark;
+    if (watch.batches.length >= maxSamples) watch.batches.pop();
+    watch.batches.push({ batch, currentAtMs: performance.now() - this.ms });
+    const reached = watch.batches.findLastIndex((sample) => sample.batch <= boardsBatchOf(head, batch));
+    watch.boardsAtMs = watch.batches.splice(0, reached + 1).at(-1)?.currentAtMs ?? watch.boardsAtMs;
+  }
+}
+
+function newWatch(): Watch {
+  const nowMs = performance.now();
+  return { currentAtMs: nowMs, samples: [], boardsAtMs: nowMs, batches: [], isReading: false };
+}
+
+/** The last feed batch, up to `newest`, that all of a shard's tag boards have taken in. */
+function boardsBatchOf({ ranges }: Head, newest: number): number {
+  return Math.min(newest, ...ranges.map(({ boards }) => boards.batch));
 }

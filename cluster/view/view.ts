@@ -7,6 +7,7 @@ import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { type PhotoState, PhotoStates, stateOf, unknown } from '../../core/photo-states.ts';
 import { Problem } from '../../core/problem.ts';
 import type { ClusterStatus } from '../../core/schemas/status.ts';
+import type { Progress } from '../../index-db/feed.ts';
 import { readCounters } from '../../index-db/ranking.ts';
 import { freshWaitMs } from '../barrier.ts';
 import type { FeedBatch } from '../feed.ts';
@@ -35,7 +36,7 @@ export class View {
 
   constructor(links: Links) {
     this.#links = links;
-    this.lag = new Lag(links.feed, links.heads, (shard) => this.memory.positionOf(shard));
+    this.lag = new Lag(links, () => this.memory);
   }
 
   get memory(): Memory {
@@ -57,6 +58,9 @@ export class View {
   async start(): Promise<void> {
     const { feed, log, signal, topology, inBackground } = this.#links;
     const mark = await this.#load();
+    // A shard that does not answer in time shows as lag by itself.
+    const backdated = Promise.allSettled(topology.parts.map(({ shard }) => this.lag.backdate(shard, mark)));
+    await Promise.race([backdated, sleep(tolerableLagMs, signal)]);
     const follower = { name: 'The view', start: () => this.#load(), apply: this.#apply.bind(this) };
     inBackground(follow(feed, follower, log, signal, mark));
     inBackground(repeat('Warming the view', log, signal, () => this.#keepWarm()));
@@ -118,7 +122,7 @@ export class View {
     return head.batch;
   }
 
-  async #load(): Promise<FeedMark> {
+  async #load(): Promise<Progress> {
     const { progress, ...counters } = await readCounters(this.#links.index);
     for (const shard of this.#memory?.shardsAhead ?? []) this.#unshownAtMs.set(shard, performance.now());
     this.#memory = new Memory(counters, progress);

@@ -100,3 +100,27 @@ test.for(['cut', 'hang'] as const)(
     await expect.poll(() => api.ranksOf([first, second])).toEqual([1, 2]);
   },
 );
+
+test('an answer from a tag board that is behind says so', async () => {
+  const { site, api, first } = await stocked();
+  const lagOf = async (path: string) => (await api.get(path)).headers.get('rankshard-lag-ms');
+  await site.shards[0]!.transaction(async (client) => {
+    // This holds up the shard's tag boards, and neither its votes nor its relay.
+    await client.query('select from rankshard.owned_slots for update');
+    await api.vote(first, 'ann', 1);
+    await expect
+      .poll(() => Promise.all([lagOf('/v1/top'), lagOf('/v1/top?tag=any')]))
+      .toEqual([null, expect.any(String)]);
+  });
+  await expect.poll(() => lagOf('/v1/top?tag=any')).toBeNull();
+});
+
+test('a proxy that starts while the relay is behind says so at once', async () => {
+  const site = await startCluster({ worker: false });
+  await site.api.addPhotosRated(4);
+  for (const shard of site.shards)
+    await shard.query("update rankshard.outbox set at = at - interval '1 hour'");
+  const { api } = await site.addProxy();
+  const { headers } = await api.get('/v1/rank?rating=3');
+  expect(Number(headers.get('rankshard-lag-ms'))).toBeGreaterThan(3_500_000);
+});

@@ -5,7 +5,7 @@ import type { Random } from '../random.ts';
 import type { ProcessNode } from '../testbed/process-node.ts';
 import type { Testbed } from '../testbed/testbed.ts';
 
-/** Far longer than any fault, so that only a cluster that is stuck runs it out. */
+/** Counted from the last fault's end, so that only a cluster that is stuck runs it out. */
 const patienceMs = 90_000;
 const retryMs = 50;
 
@@ -59,10 +59,12 @@ export class Client {
 
   /** Repeats an attempt until it is done, and its reply is as wanted. */
   async insist(attempt: () => Promise<Call>, isWanted = (_reply: Json) => true): Promise<Call> {
-    for (const giveUpAtMs = performance.now() + patienceMs; ; await sleep(retryMs)) {
+    for (const startMs = performance.now(); ; await sleep(retryMs)) {
       const call = await attempt();
       if (call.outcome === 'done' && isWanted(call.reply)) return call;
-      if (performance.now() > giveUpAtMs) throw new Error(`No success in time: ${JSON.stringify(call)}`);
+      const calmMs = Math.max(startMs, this.history.faults.at(-1)?.endMs ?? 0);
+      if (performance.now() > calmMs + patienceMs)
+        throw new Error(`No success in time: ${JSON.stringify(call)}`);
     }
   }
 
