@@ -21,7 +21,6 @@ export default async function setup(project: TestProject) {
     max_connections: 400,
     max_wal_size: '256MB',
     // The launcher starts a new subscription's worker no sooner than this after the last.
-    wal_retrieve_retry_interval: '100ms',
   });
   project.provide('sharedServerUrl', server.url());
   return async () => {

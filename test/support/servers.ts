@@ -17,7 +17,6 @@ export async function startPostgres(settings: PostgresSettings = {}): Promise<Po
   const server = await PostgresServer.start(await temporaryFolder(), {
     fsync: 'off',
     shared_buffers: '32MB',
-    wal_retrieve_retry_interval: '100ms',
     ...settings,
   });
   defer(() => server.stop());

@@ -7,7 +7,7 @@ import { promote, startSynchronousStandby } from './standby.ts';
 
 export type DatabaseNode = Awaited<ReturnType<typeof startDatabaseNode>>;
 
-const settings = { fsync: 'off', shared_buffers: '16MB', wal_retrieve_retry_interval: '100ms' };
+const settings = { fsync: 'off', shared_buffers: '16MB' };
 
 /** One database on a server of its own. Calls come through `address`, and then through `relay`. */
 export async function startDatabaseNode(name: string) {
