@@ -20,7 +20,6 @@ export default async function setup(project: TestProject) {
     full_page_writes: 'off',
     max_connections: 400,
     max_wal_size: '256MB',
-    // The launcher starts a new subscription's worker no sooner than this after the last.
   });
   project.provide('sharedServerUrl', server.url());
   return async () => {
