@@ -23,6 +23,7 @@ export async function runChaos(seed: number, count: number, only: RegExp) {
   const plan = planFaults(testbed, random.fork('faults'), count, only);
   await strikeAll(plan, load, history, random.fork('turns')).catch(note);
   violations.push(...(await load.stop()));
+  await load.verify().catch(note);
   const stored = await load.readStored().catch(note);
   if (stored) violations.push(...violationsIn(history, stored));
   for (const node of processes) await node.kill().catch(note);

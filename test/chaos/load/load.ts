@@ -108,6 +108,8 @@ export async function startLoad(testbed: Testbed, history: History, random: Rand
       return errors;
     },
 
+    verify: () => inspect(owner, 'verify'),
+
     /** Finishes the tasks and the feed, and reads all that is stored. */
     async readStored(): Promise<Stored> {
       const { reply } = await owner.insist(
@@ -116,7 +118,6 @@ export async function startLoad(testbed: Testbed, history: History, random: Rand
       );
       while (!(await readFeed(owner, 'fresh=true')))
         await owner.ask('GET', `${readerPath}/records?fresh=true`);
-      await inspect(owner, 'verify');
       for (const tag of tags) await owner.all(`/v1/top?limit=1000&fresh=true&tag=${tag}`);
 
       const stored = [];
