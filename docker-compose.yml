@@ -21,6 +21,8 @@ x-rankshard: &rankshard
   build: .
   init: true
   read_only: true
+  # Import spools there, and export can write there. A volume, because those files can outgrow memory.
+  volumes: [/tmp]
   cap_drop: [ALL]
   environment:
     RANKSHARD_INDEX_URL: postgres://rankshard:${POSTGRES_PASSWORD}@index/rankshard
@@ -71,7 +73,13 @@ services:
   setup:
     <<: *rankshard
     # Once one of these two shards has been drained, init refuses, so migrate has the last word.
-    entrypoint: [sh, -c, 'rankshard init --shard "$$SHARD_1_URL" "$$SHARD_2_URL"; rankshard migrate']
+    # It needs every shard, and one that was added later may still be starting.
+    entrypoint:
+      - sh
+      - -c
+      - >-
+        rankshard init --shard "$$SHARD_1_URL" "$$SHARD_2_URL";
+        for try in $$(seq 30); do rankshard migrate && exit; sleep 2; done; exit 1
     depends_on:
       index: { condition: service_healthy }
       shard-1: { condition: service_healthy }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Cluster } from '../cluster/cluster.ts';
 import { createLog } from '../cluster/log.ts';
 import { Problem } from '../core/problem.ts';
-import { startWorker } from '../worker/worker.ts';
+import { startStandInWorker } from '../worker/worker.ts';
 
 /** The options that every command takes. */
 export interface GlobalOptions {
@@ -60,9 +60,9 @@ export async function withCluster<Result>(
   }
 }
 
-/** Runs `work` beside a worker, so that it can wait for the relay or a task even when no server is running. */
+/** Runs `work`, which waits for the relay or a task, beside a worker that steps in when no other is running. */
 export async function withWorker<Result>(cluster: Cluster, work: () => Promise<Result>): Promise<Result> {
-  const worker = startWorker(cluster);
+  const worker = startStandInWorker(cluster);
   try {
     return await work();
   } finally {

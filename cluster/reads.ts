@@ -14,10 +14,14 @@ const groupsPerBatch = 128;
 /** Point reads from the shards. Those that arrive together share one query on each shard. */
 export class Reads {
   readonly #topology: Topology;
-  readonly #photos = batchedByShard(async (shard: Shard, groups: PhotoId[][]) => {
-    const photos = await readPhotos(shard, groups.flat());
-    return groups.map(({ length }) => photos.splice(0, length));
-  }, groupsPerBatch);
+  readonly #photos = batchedByShard(
+    async (shard: Shard, groups: PhotoId[][]) => {
+      const photos = await readPhotos(shard, groups.flat());
+      return groups.map(({ length }) => photos.splice(0, length));
+    },
+    groupsPerBatch,
+    'readPhotos',
+  );
   readonly #votes = batchedByShard(readVotes);
   readonly #keys = batchedByShard(findKeys);
 

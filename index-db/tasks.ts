@@ -84,6 +84,10 @@ export class TaskStore {
     return this.#index.value('list_tasks', queue, ...after, lastStatus, size);
   }
 
+  unfinishedClusterTasks(kind: string): Promise<Task[]> {
+    return this.#index.value('unfinished_cluster_tasks', kind);
+  }
+
   count(queue: string): Promise<QueueCounts> {
     return this.#index.value('count_tasks', queue);
   }

@@ -11,6 +11,10 @@ export interface ServerFacts {
   readonly isolation: string;
   readonly isStandby: boolean;
   readonly walLevel: string;
+  /** Whether `synchronous_standby_names` has a `*`, which a subscription matches too. */
+  readonly anyStandbyCounts: boolean;
+  /** Free replication origins, of which a subscription needs one for each stream. */
+  readonly freeOrigins: number;
   readonly user: string;
   readonly mayCreate: boolean;
   readonly freeSlots: number;
@@ -32,6 +36,9 @@ export async function readServerFacts(database: Database): Promise<ServerFacts> 
       current_setting('transaction_isolation') as isolation,
       pg_is_in_recovery() as "isStandby",
       current_setting('wal_level') as "walLevel",
+      strpos(current_setting('synchronous_standby_names'), '*') > 0 as "anyStandbyCounts",
+      coalesce(current_setting('max_active_replication_origins', true), current_setting('max_replication_slots'))::int
+        - used as "freeOrigins",
       quote_ident(current_user) as user,
       has_database_privilege(current_database(), 'create') as "mayCreate",
       current_setting('max_replication_slots')::int

@@ -11,7 +11,8 @@ const passedOn = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey', 'channel_bindin
 export function connectionString(url: string): string {
   const { host, port, database: dbname, user, password } = new pg.Client(url);
   const query = new URLSearchParams(url.split('?')[1]);
-  if (query.get('sslmode') === 'no-verify') query.set('sslmode', 'require');
+  const asksForTls = !query.has('sslmode') && /^(true|1|no-verify)$/.test(query.get('ssl') ?? '');
+  if (asksForTls || query.get('sslmode') === 'no-verify') query.set('sslmode', 'require');
   return [
     ...Object.entries({ host, port, dbname, user, password }),
     ...passedOn.map((key) => [key, query.get(key)]),

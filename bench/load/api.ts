@@ -20,7 +20,8 @@ export class ReplyError extends Error {
 export class Api {
   readonly url: string;
   readonly key: string;
-  readonly #agent = new Agent({ keepAlive: true });
+  /** Drops idle connections early: a side that was frozen for long resets them as it wakes. */
+  readonly #agent = new Agent({ keepAlive: true, timeout: 20_000 });
 
   constructor(url: string, key: string) {
     this.url = url;

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { wholeNumber, withCluster, withWorker } from '../options.ts';
+import { startWorker } from '../../worker/worker.ts';
+import { wholeNumber, withCluster } from '../options.ts';
 import type { ProxyOptions } from '../proxy-server.ts';
 import { stopRequested } from '../stop-signal.ts';
 
@@ -42,7 +43,7 @@ export function addServeCommands(program: Command): void {
         command,
         (cluster) => {
           cluster.log.info('The worker has started.');
-          return withWorker(cluster, () => stopped);
+          return stopped.then(startWorker(cluster).stop);
         },
         'info',
       );

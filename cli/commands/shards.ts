@@ -64,7 +64,13 @@ async function abort(cluster: Cluster, command: Command): Promise<void> {
   if (dryRun)
     throw new Problem('invalid', 'An abort has no dry run. See what is running with rankshard status.');
   const { aborted, task } = await abortMoves(cluster);
-  if (!detach) await awaitTask(cluster, task.id, 'Cleaning up');
+  const heads = await Promise.allSettled(cluster.topology.shards.map((shard) => cluster.heads.read(shard)));
+  const isAllUp = heads.every(({ status }) => status === 'fulfilled');
+  if (!detach && isAllUp) await awaitTask(cluster, task.id, 'Cleaning up');
+  if (!isAllUp)
+    console.error(
+      `A shard is down. A running worker cleans up what it can now, and the rest when it is back.`,
+    );
   const text =
     aborted.length > 0 ? 'The move is stopped. Run its command again to go on.' : 'No move was running.';
   printResult(command, { aborted }, text);

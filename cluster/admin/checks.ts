@@ -55,6 +55,10 @@ export async function checkMove(source: Participant, target: Participant): Promi
   const [from, to] = await Promise.all([checkServer(source.database), checkServer(target.database)]);
   enforce(`${source.name} cannot take part in a move`, [
     [from.walLevel === 'logical', `wal_level is "${from.walLevel}". Set wal_level = logical and restart it.`],
+    [
+      !from.anyStandbyCounts,
+      'the * in synchronous_standby_names would let the move confirm commits that no replica has. Name the standbys.',
+    ],
     mayCreate(from),
     [
       await mayManageReplicationSlots(source.database),
@@ -65,7 +69,12 @@ export async function checkMove(source: Participant, target: Participant): Promi
   ]);
   enforce(`${target.name} cannot take part in a move`, [
     mayCreate(to),
-    enough(to.freeSlots, streams, 'replication slots', 'max_replication_slots'),
+    enough(
+      to.freeOrigins,
+      streams,
+      'replication origins',
+      to.version < 18 ? 'max_replication_slots' : 'max_active_replication_origins',
+    ),
     enough(to.freeWorkers, 2, 'replication workers', 'max_logical_replication_workers'),
     enough(to.freeProcesses, 2, 'worker processes', 'max_worker_processes'),
     [to.syncWorkers > 0, 'max_sync_workers_per_subscription is 0. Set it to 2 and reload.'],

@@ -10,8 +10,7 @@ import { checkMove } from './checks.ts';
 
 /** The moves that are running or waiting. */
 export async function unfinishedMoves({ tasks }: Cluster): Promise<Task<MoveContent>[]> {
-  const unfinished = await tasks.own.unfinished();
-  return unfinished.filter(({ content }) => content?.kind === 'move') as Task<MoveContent>[];
+  return (await tasks.own.unfinished('move')) as Task<MoveContent>[];
 }
 
 /** The shards as they are now. `leaving` weighs nothing, nor does one that any task is draining. */

@@ -21,7 +21,7 @@ export function parseSettingName(name: string): keyof Settings {
 /** Reads a setting as it is typed on a command line. */
 export function parseSetting(name: string, text: string): Partial<Settings> {
   if (text.trim() === '') throw new Problem('invalid', `${parseSettingName(name)} needs a value.`);
-  return checkText({ [parseSettingName(name)]: text });
+  return checkText({ [parseSettingName(name)]: name === 'votes.perMinute' && text === 'off' ? 0 : text });
 }
 
 /** Stores settings, and copies them to the shards. If they name the prior, returns the task that re-rates. */

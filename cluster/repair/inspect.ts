@@ -45,6 +45,8 @@ export async function* inspect(
   resumed: InspectionProgress | null,
 ): AsyncGenerator<InspectionProgress> {
   const first = steps.findIndex(({ name }) => name === resumed?.step);
+  // A mover may have come and died since the last attempt, and only the map's check makes way for its cleanup.
+  if (first > 0) await checkMap(inspection, undefined).next();
   for (const [index, { part, name, check }] of steps.entries()) {
     const { map, totals } = inspection.findings.parts;
     // Under a wrong map, nothing else can be read.

@@ -53,7 +53,7 @@ async function outsideRerating<Result>(cluster: Cluster, read: () => Promise<Res
   await topology.refresh();
   const prior = (): string => `${topology.settings['prior.rating']} ${topology.settings['prior.votes']}`;
   const before = prior();
-  if ((await tasks.own.unfinished()).some(({ content }) => content?.kind === 'rerate')) throw busy;
+  if ((await tasks.own.unfinished('rerate')).length > 0) throw busy;
   const result = await read();
   await topology.refresh();
   if (prior() !== before) throw busy;

@@ -27,6 +27,7 @@ const defaultAttempts = 10;
 const slowestLookMs = 250;
 const outageMs = 60_000;
 const recentMs = 3_600_000;
+const mostFailures = 20;
 
 /** Starts and watches the cluster's own tasks, which a worker's `TaskRunner` runs. */
 export class ClusterTasks {
@@ -62,24 +63,26 @@ export class ClusterTasks {
     return task as ClusterTask;
   }
 
-  /** The first 1,000 tasks that are pending or running. */
-  async unfinished(): Promise<ClusterTask[]> {
-    return (await this.#store.list(clusterQueue, ['pending', 0, 0], 'running', 1000)) as ClusterTask[];
+  /** The tasks of one kind that are pending or running. */
+  async unfinished(kind: string): Promise<ClusterTask[]> {
+    return (await this.#store.unfinishedClusterTasks(kind)) as ClusterTask[];
   }
 
   counts(): Promise<QueueCounts> {
     return this.#store.count(clusterQueue);
   }
 
-  /** The last failure of each kind in the past hour, unless a task of that kind has succeeded since. */
+  /** The failures of the past hour, each unless the same work has succeeded since. */
   async recentFailures(): Promise<ClusterTask[]> {
     const endedSince = (status: TaskStatus, ms: number) =>
       this.#store.list(clusterQueue, [status, ms, 0], status, 1000) as Promise<ClusterTask[]>;
     const failed = await endedSince('failed', Date.now() - recentMs);
     const standing: ClusterTask[] = [];
-    for (const [kind, task] of new Map(failed.map((task) => [task.content?.kind, task]))) {
+    for (const [work, task] of [...new Map(failed.map((task) => [workOf(task), task]))].slice(
+      -mostFailures,
+    )) {
       const done = await endedSince('done', Date.parse(task.finishedAt as string));
-      if (!done.some(({ content }) => content?.kind === kind)) standing.push(task);
+      if (!done.some((other) => workOf(other) === work)) standing.push(task);
     }
     return standing;
   }
@@ -115,4 +118,9 @@ export class ClusterTasks {
 
 function toStore(content: ClusterTaskContent, options: Omit<NewTask, 'content'>): TaskToStore {
   return taskToStore(clusterQueue, { maxAttempts: defaultAttempts, ...options, content });
+}
+
+/** Erasing one user does not make up for failing to erase another. */
+function workOf({ content }: ClusterTask): string {
+  return JSON.stringify([content?.kind, (content as { user?: string } | null)?.user]);
 }

@@ -72,7 +72,7 @@ test('an ordinary user gets a private, durable cluster, which Ctrl-C stops and t
   const { key, replies } = await paste(first.output(), home);
   expect(key).toBe(first.env.RANKSHARD_KEY);
   expect(replies).toMatchObject([
-    { id: '8edd-1' },
+    { user: 'carol' },
     { next: null },
     { items: [{ rating: 4.75 }] },
     { rating: 4.2 },
@@ -98,7 +98,7 @@ test('an ordinary user gets a private, durable cluster, which Ctrl-C stops and t
   expect(second.output()).toContain('--shards is for a new cluster');
   expect(second.env.RANKSHARD_KEY).toBe(key);
   expect(second.env.RANKSHARD_SPARE_SHARD_URL).toBe(first.env.RANKSHARD_SPARE_SHARD_URL);
-  expect(await second.api.all('/v1/latest?fresh=true')).toMatchObject([{ id: '8edd-1', rating: 4.75 }]);
+  expect(await second.api.all('/v1/latest?fresh=true')).toMatchObject([{ user: 'carol', rating: 4.75 }]);
 });
 
 test('the data outlives kill -9 of dev and of its servers, and the loss of their ports', async () => {

@@ -67,7 +67,10 @@ test.for(derivedParts)(
           (await api.vote(await api.addPhoto({ tags: ['all', 'few'] }), 'a', 5.25 - rank / 4)).id,
       ),
     );
-    const busy = await Promise.all([1, 2, 3].map(() => api.addPhoto({ base: { rating: 1 }, tags: ['all'] })));
+    // On shard-1, to which even the damaged map still leads.
+    const busy = await Promise.all(
+      [1, 2, 3].map(() => api.addPhoto({ user: 'bob', base: { rating: 1 }, tags: ['all'] })),
+    );
     const stop = keepWriting((n) => api.vote(busy[n % 3], `v${n % 50}`, 1 + (n % 7) / 4), 1);
     await site.settle();
 

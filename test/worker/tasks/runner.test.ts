@@ -143,7 +143,7 @@ test('equal work is enqueued once while it is unfinished', async () => {
   expect(await ensure()).toBe(ids[0]);
   const second = await ensure({ onlyUnstarted: true });
   expect(second).toBeGreaterThan(ids[0]);
-  expect(await tasks.own.unfinished()).toHaveLength(2);
+  expect(await tasks.own.counts()).toMatchObject({ pending: 1, running: 1 });
 
   await tasks.cancel(ids[0]);
   await tasks.cancel(second);

@@ -1,4 +1,4 @@
-import type { SlotRange } from '../../../core/slot-map.ts';
+import { holdsSlot, type SlotRange } from '../../../core/slot-map.ts';
 import { assignSlots } from '../../../index-db/move-shards.ts';
 import type { Grant, MovePart, MovingShard } from '../../../shard-db/move.ts';
 import type { Mover } from './mover.ts';
@@ -41,7 +41,7 @@ export async function handOver(
   { from, to, epoch }: SlotRange & { readonly epoch: number },
   grant: Grant,
 ): Promise<void> {
-  // If the target has left or lost its copy, the map never led anyone to it, and the source's copy is still whole.
+  // If the target has left or lost its copy, the source's copy is still whole.
   for (const heir of target ? [target, source] : [source]) {
     const range = { from, to, shard: heir.id, epoch: heir === target ? epoch : source.epoch };
     if (await heir.grant(grant, range.epoch)) return assignSlots(cluster.index, turn.holder, range);
@@ -53,10 +53,12 @@ async function finish(mover: Mover, source: MovingShard, part: MovePart): Promis
   if (!part.released) return;
   const { topology } = mover.cluster;
   await topology.refresh();
-  const isHandedOver = topology.map.ranges.some(
-    ({ from, to, shard }) => from <= part.from && part.from < to && shard !== source.id,
-  );
-  if (isHandedOver) return;
+  const owner = topology.ownerOf(part.from);
+  if (owner.id !== source.id) {
+    // The map is not enough: a target that has failed over since may have lost the grant, and some rows with it.
+    const { ranges } = await mover.cluster.heads.read(owner);
+    if (ranges.some((range) => holdsSlot(range, part.from))) return;
+  }
   const target = mover.shards.find(({ id }) => id === part.peer);
   await handOver(mover, source, target, part, part.released);
 }

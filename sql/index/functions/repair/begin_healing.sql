@@ -7,6 +7,10 @@ begin
   perform announce_topology();
   update healing set number = number + 1, unhealed = true;
   perform count_repairs(jsonb_build_object(cause, 1));
+  if cause = 'index_restored' then
+    -- An app may still hold a task that the restore lost. Its id must not come to mean another.
+    perform setval('tasks_id_seq', nextval('tasks_id_seq') + 1000000000);
+  end if;
   if cause <> 'boards_behind' then
     perform rewind_readers();
     delete from list_entries;

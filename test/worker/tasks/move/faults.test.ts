@@ -202,6 +202,28 @@ test('if the target has lost its copy by the grant, the source takes the slots b
   await expectSettled(site.index, site.shards);
 });
 
+test('if the target loses the grant and its copy just after the map has changed, the source keeps its rows', async ({
+  site,
+  api,
+}) => {
+  const { mover } = await readyToMove(site);
+  const expected = await everythingIn(api);
+  const lose = `delete from rankshard.move_markers; delete from rankshard.votes where photo >> 32 < 32768;
+    delete from rankshard.owned_slots where lower(slots) < 32768`;
+  let isLost = false;
+  await runMover(mover, async (step, run) => {
+    const result = await run();
+    if (step === 'assign_slots' && !isLost) {
+      isLost = true;
+      await site.shards[1].query(lose);
+    }
+    return result;
+  });
+
+  expect(await everythingIn(api)).toEqual(expected);
+  await expectSettled(site.index, site.shards);
+});
+
 test('a large transfer goes in several ranges, which are joined again', async ({ site, api }) => {
   const { mover } = await readyToMove(site);
   const expected = await everythingIn(api);
@@ -230,7 +252,7 @@ test('a move, a rebuild and a migration each wait for the others', async ({ site
     }),
   );
 
-  await expect.poll(() => site.cluster.tasks.own.unfinished()).toEqual([]);
+  await expect.poll(() => site.cluster.tasks.own.counts()).toMatchObject({ pending: 0, running: 0 });
   const { id } = await withTurn(site.index, 'rebuild', async () => {
     const { task } = await api.ok('POST', '/v1/admin/rebalance', { weights: { 'shard-2': 1 } });
     await expect

@@ -126,7 +126,9 @@ test('when the mover is killed with the fence up, another worker lifts it and en
   expect(await leftoversOn(source)).toContain('fence');
 
   await site.addWorker();
-  await expect.poll(() => site.cluster.tasks.own.unfinished(), { timeout: 60_000 }).toEqual([]);
+  await expect
+    .poll(() => site.cluster.tasks.own.counts(), { timeout: 60_000 })
+    .toMatchObject({ pending: 0, running: 0 });
   await expectSettled(site.index, [source, target]);
   expect((await readHead({ database: target })).ranges).toMatchObject([{ from: 32_768, to: 65_536 }]);
   for (const photo of photos.slice(0, 10)) expect((await site.api.vote(photo, 'after', 3)).votes).toBe(4);
