@@ -60,7 +60,7 @@ export function readBoardRatings(
   after: PhotoId,
   take: number,
 ): Promise<RatingsPage & { readonly batch: number }> {
-  return database.slowLane.value('read_board_ratings', slotOf(tag), tag, after, take);
+  return database.value('read_board_ratings', slotOf(tag), tag, after, take);
 }
 
 /** Returns the shard's ranges, with their checkpoints as they now are. */

@@ -11,7 +11,7 @@ import type { Shard } from '../shard-db/shard.ts';
 
 const changesPerSpan = 2000;
 /** The least time until the next call to the index database. A busy relay waits, to make fuller, cheaper batches. */
-const paceMs = (changes: number): number => Math.min(40, 5 + changes);
+const paceMs = (changes: number): number => (changes > 1 ? 40 : 5);
 /** How often an idle relay looks for the writes of other processes. */
 const pollMs = 20;
 /** How long an idle relay trusts the checkpoint that it remembers. */

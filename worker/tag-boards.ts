@@ -11,7 +11,7 @@ import { applyBoardEntries, type BoardEntry } from '../shard-db/boards.ts';
 import type { OwnedRange, Shard } from '../shard-db/shard.ts';
 
 /** The least time until the next call to the shard. In a longer one, more counter changes cancel out. */
-const paceMs = (changes: number): number => Math.min(100, 10 + 4 * changes);
+const paceMs = (changes: number): number => (changes > 2 ? 100 : 15);
 const changesPerCall = 2000;
 /** How often to look for ranges that were granted or unfenced, while the feed is quiet. */
 const lookMs = 100;

@@ -109,16 +109,18 @@ export class Board {
 
   /** `limit` photos with this one in the middle, or as near to it as the ends of the ranking allow. */
   async around(id: PhotoId, limit: number, withHidden: boolean): Promise<Photo[]> {
-    const [photo] = await this.#documents.cached([id]);
+    const [photo] = await this.#documents.read([id]);
     if (!photo || (photo.hidden && !withHidden)) throw noSuchPhoto();
     const key = this.#keyOf('top', photo);
     if (!key) return [];
 
+    // Windows seldom overlap, so their photos would only push the often read ones out of the cache.
+    const photos = (ids: PhotoId[]): Promise<(Photo | undefined)[]> => this.#documents.read(ids);
     const side = async (walk: Walk, count: number): Promise<Photo[]> => {
       const listing = this.#listing(walk, listEnd);
       const keyOf = (other: Photo): SortKey | undefined =>
         other.id === id ? undefined : listing.keyOf(other);
-      return (await collect({ ...listing, keyOf }, key, count)).map((listed) => listed.photo);
+      return (await collect({ ...listing, keyOf, photos }, key, count)).map((listed) => listed.photo);
     };
     const others = limit - 1;
     const half = Math.ceil(others / 2);

@@ -1,23 +1,33 @@
 import { slotOf } from '../../core/hash.ts';
+import type { PhotoId } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { singleSlot } from '../../core/slot-map.ts';
 import { compareKeys, type ListName, laterKey, listEnd, type SortKey } from '../../core/sort-key.ts';
 import { type Scan, scanLists, type Walk } from '../../shard-db/boards.ts';
 import { batchedByShard } from '../shard-batchers.ts';
 import type { Part, Topology } from '../topology.ts';
+import type { Census } from '../view/board-mirror.ts';
+import { readCensuses } from './stored-census.ts';
 
 /** Up to this many keys are read outright, where a longer skip would first narrow itself down. */
 export const shortSkip = 256;
 
 const scansPerBatch = 64;
+const censusesPerBatch = 128;
 
-/** Lists as the shards hold them: a tag's on its one shard, or the global ones merged from all. */
+/** Boards as the shards hold them: a tag's on its one shard, or the global ones merged from all. */
 export class ShardLists {
   readonly #topology: Topology;
   readonly #scan = batchedByShard(scanLists, scansPerBatch);
+  readonly #census = batchedByShard(readCensuses, censusesPerBatch);
 
   constructor(topology: Topology) {
     this.#topology = topology;
+  }
+
+  /** A tag's counters, and how they count these photos. */
+  census(tag: string, ids: readonly PhotoId[]): Promise<Census> {
+    return this.#topology.onOwner(slotOf(tag), (shard) => this.#census(shard, { tag, ids }));
   }
 
   /** The next `take` keys of a walk. */

@@ -1,10 +1,8 @@
-import { Counters } from '../../core/counters.ts';
 import { slotOf } from '../../core/hash.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
-import { absent, unrated } from '../../core/photo-states.ts';
 import { Problem } from '../../core/problem.ts';
 import { type ListName, type ListPrefix, listEnd, listStart } from '../../core/sort-key.ts';
-import { readBoard, readBoardRatings } from '../../shard-db/boards.ts';
+import { readBoardRatings } from '../../shard-db/boards.ts';
 import { freshWaitMs } from '../barrier.ts';
 import type { Links } from '../links.ts';
 import type { BoardMirror, Census, TagMirror } from '../view/board-mirror.ts';
@@ -37,16 +35,12 @@ export class TagSource implements BoardSource {
     const mirror = this.mirror();
     if (mirror) return mirror;
 
-    const stored = await this.#links.topology.onOwner(slotOf(this.tag), (shard) =>
-      readBoard(shard, this.tag, ids),
-    );
-    const counters = new Counters(stored);
+    const census = await this.#lists.census(this.tag, ids);
     const { memory } = this.#view;
-    if (memory.tags.earns(this.tag, counters.total)) {
+    if (memory.tags.earns(this.tag, census.counters.total)) {
       this.#links.inBackground(memory.tags.load(this.tag, (empty) => this.#fill(empty, memory)));
     }
-    const states = new Map(stored.entries.map(([photo, rating]) => [photo, rating ?? unrated]));
-    return { counters, counted: (photo) => states.get(photo) ?? absent };
+    return census;
   }
 
   async readHead(list: ListName): Promise<ListPrefix> {
