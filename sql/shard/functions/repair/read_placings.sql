@@ -3,7 +3,7 @@
 create or replace function read_placings(ids bigint[]) returns json
 language plpgsql stable set plan_cache_mode = force_generic_plan as $$
 begin
-  perform assert_owned(slots_of(ids));
+  perform assert_owns_photos(ids);
   return to_json(array(
     select (
       select json_build_object('id', p.id, 'addedMs', p.added_ms, 'hidden', p.hidden, 'tags', p.tags,
