@@ -112,14 +112,16 @@ export const rows = {
     target: withinLimit(3),
   },
   votesInMove: { work: 'Votes during the move', unit: '/s', limit: 'the usual rate', target: ofLimit(0.5) },
+  longestVoteInMove: { work: 'Longest vote meanwhile', unit: 'ms', limit: 'the usual longest' },
+  longestReadInMove: { work: 'Longest read meanwhile', unit: 'ms', limit: 'the usual longest' },
   writePause: {
-    work: 'Longest vote during the move',
+    work: 'Longest vote in a move under light load',
     unit: 'ms',
     limit: 'the usual longest',
     target: under(100),
   },
   readPause: {
-    work: 'Longest read during the move',
+    work: 'Longest read in it',
     unit: 'ms',
     limit: 'the usual longest',
     target: withinLimit(2),

@@ -44,7 +44,7 @@ async function startPgBouncer(serverUrl: string) {
   return (url: string) => Object.assign(new URL(url), { port: ownPort }).href;
 }
 
-test('a cluster is set up, and two proxies serve it, through PgBouncer in transaction mode', async () => {
+test('a cluster is set up, served by two proxies and given a new shard, through PgBouncer in transaction mode', async () => {
   const databases = await Promise.all([emptyDatabase(), emptyDatabase(), emptyDatabase()]);
   const pooled = await startPgBouncer(databases[0].url);
   const [indexUrl, ...shardUrls] = databases.map(({ url }) => pooled(url));
@@ -74,6 +74,18 @@ test('a cluster is set up, and two proxies serve it, through PgBouncer in transa
   const { id } = await a.ok('POST', '/v1/queues/mail/tasks', { content: 'hello' });
   expect((await claim).items).toMatchObject([{ id, content: 'hello' }]);
   expect(await a.ok('GET', '/metrics')).toContain('rankshard_worker_up 1');
+
+  // Replication goes around the pooler, by the peer URLs.
+  const run = (...args: string[]) => runCli(args, { env });
+  const spare = await emptyDatabase();
+  for (const n of [1, 2]) {
+    await run('shard', 'set-url', `shard-${n}`, shardUrls[n - 1]!, '--peer-url', databases[n]!.url);
+  }
+  expect(await run('shard', 'add', pooled(spare.url), '--peer-url', spare.url)).toMatchObject({
+    exitCode: 0,
+  });
+  expect(await b.ranksOf(photos, 'sea')).toEqual([5, 4, 3, 2, 1]);
+  expect(await run('verify')).toMatchObject({ exitCode: 0 });
 
   for (const proxy of proxies) {
     expect(await proxy.stop()).toMatchObject({ exitCode: 0 });
