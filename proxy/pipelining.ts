@@ -51,17 +51,7 @@ function gatherWrites(socket: Socket): void {
   socket._writev = (chunks: Chunk[], done: Done): void => {
     for (const each of chunks) {
       heldBytes += each.chunk.length;
-      const last = held.at(-1);
-      // One long string costs less to hand over than many short ones.
-      if (
-        typeof last?.chunk === 'string' &&
-        typeof each.chunk === 'string' &&
-        last.encoding === each.encoding
-      ) {
-        last.chunk += each.chunk;
-      } else if (each.chunk.length > 0) {
-        held.push({ chunk: each.chunk, encoding: each.encoding });
-      }
+      if (each.chunk.length > 0) held.push(each);
     }
     if (!isBusy) setImmediate(flush);
     isBusy = true;
