@@ -1,7 +1,8 @@
+import type { PhotoId } from '../core/photo-id.ts';
 import type { Rating } from '../core/rating.ts';
 import type { SlotRange } from '../core/slot-map.ts';
 import { numberArray } from '../postgres/number-array.ts';
-import { toRange } from '../postgres/slot-ranges.ts';
+import { toMultirange, toRange } from '../postgres/slot-ranges.ts';
 import type { BoardEntry } from './boards.ts';
 import type { Shard } from './shard.ts';
 
@@ -17,13 +18,67 @@ export interface BoardRecount {
   readonly next: number;
 }
 
+/** Sums of hashes over a bucket's entries: of which photos are on which boards, and of all that the entries hold. */
+export type Checksum = readonly [bucket: number, members: string, entries: string];
+
+type TaggedPhoto = readonly [id: PhotoId, rating: Rating | null, addedMs: number, tags: readonly string[]];
+
+export function checksumTaggedPhotos(
+  { database }: Shard,
+  slots: SlotRange,
+  after: PhotoId,
+  take: number,
+  bucketBits: number,
+): Promise<{ checksums: Checksum[]; next: PhotoId | null }> {
+  return database.value('checksum_tagged_photos', toRange(slots), after, take, bucketBits);
+}
+
+export function checksumBoards(
+  { database }: Shard,
+  slots: SlotRange,
+  maxEntries: number,
+  bucketBits: number,
+): Promise<{ checksums: Checksum[]; boards: [slot: number, tag: string][]; next: number }> {
+  return database.value('checksum_boards', toRange(slots), maxEntries, bucketBits);
+}
+
+export function scanTaggedPhotos(
+  { database }: Shard,
+  slots: SlotRange,
+  after: PhotoId,
+  take: number,
+): Promise<{ photos: TaggedPhoto[]; next: PhotoId | null }> {
+  return database.value('scan_tagged_photos', toRange(slots), after, take);
+}
+
 export function scanTagEntries(
   { database }: Shard,
   slots: SlotRange,
   after: Omit<EntryKey, 'slot'>,
   take: number,
-): Promise<BoardEntry[]> {
-  return database.rows('scan_tag_entries', toRange(slots), after.tag, after.photo, take);
+  photoSlots: readonly SlotRange[] | undefined,
+): Promise<{ boards: { slot: number; tag: string; photos: PhotoId[] }[]; last: EntryKey | null }> {
+  const wanted = photoSlots ? toMultirange(photoSlots) : null;
+  return database.value('scan_tag_entries', toRange(slots), after.tag, after.photo, take, wanted);
+}
+
+export function boardsHold({ database }: Shard, entries: readonly BoardEntry[]): Promise<boolean[]> {
+  return database.value(
+    'boards_hold',
+    numberArray(entries.map(({ slot }) => slot)),
+    entries.map(({ tag }) => tag),
+    numberArray(entries.map(({ photo }) => photo)),
+    numberArray(entries.map(({ rating }) => rating)),
+    numberArray(entries.map(({ addedMs }) => addedMs)),
+  );
+}
+
+export function photosBelong({ database }: Shard, keys: readonly EntryKey[]): Promise<boolean[]> {
+  return database.value(
+    'photos_belong',
+    numberArray(keys.map(({ photo }) => photo)),
+    keys.map(({ tag }) => tag),
+  );
 }
 
 export function readTagEntries(

@@ -16,7 +16,6 @@ export interface TallyFault {
 
 /** All that decides a photo's places in lists and on boards. */
 export interface Placing extends Placed {
-  readonly id: PhotoId;
   readonly tags: readonly string[];
   readonly previousRating: Rating | null;
   /** Changes with every write to the photo, and when it moves. A vote changes only `tallyVersion`. */
@@ -70,13 +69,4 @@ export function recountTags(
 
 export function readPlacings({ database }: Shard, photos: readonly PhotoId[]): Promise<(Placing | null)[]> {
   return database.value('read_placings', numberArray(photos));
-}
-
-export function scanTaggedPhotos(
-  { database }: Shard,
-  slots: SlotRange,
-  after: PhotoId,
-  take: number,
-): Promise<{ placings: Placing[]; next: PhotoId | null }> {
-  return database.value('scan_tagged_photos', toRange(slots), after, take);
 }

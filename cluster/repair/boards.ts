@@ -1,52 +1,68 @@
 import { slotCount, slotOf } from '../../core/hash.ts';
-import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
+import { formatPhotoId, type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { toStars } from '../../core/rating.ts';
-import { type Placing, scanTaggedPhotos } from '../../shard-db/repair.ts';
+import type { Placing } from '../../shard-db/repair.ts';
 import {
+  boardsHold,
   dropMisplacedEntries,
   type EntryKey,
   type EntryValue,
+  photosBelong,
   readTagEntries,
   recountBoards,
   scanTagEntries,
+  scanTaggedPhotos,
 } from '../../shard-db/repair-boards.ts';
-import { type EntryKind, type Fault, placingsOf, resolveDoubts } from './doubts.ts';
+import { type EntryKind, type Fault, resolveDoubts } from './doubts.ts';
 import type { Check, Inspection } from './inspection.ts';
-import { askOwners, byPhotos, type Piece, type Place, sweep } from './sweep.ts';
+import { askOwners, byPhotos, type Piece, type Place, sweep, within } from './sweep.ts';
 
-const piece = { photos: 2000, entries: 4000, countedEntries: 100_000 };
-/** Doubts are gathered for this long, so that they share one wait at the barrier. */
-const gatherMs = 1000;
+const piece = { photos: 2000, entries: 10_000, countedEntries: 100_000 };
+/** Doubts are gathered for this long, or up to this many, so that they share one wait at the barrier. */
+const gather = { ms: 5000, doubts: 25_000 };
 
-/** That every photo is on the boards of its tags, with its rating. */
+/** That every suspect photo is on the boards of its tags, with its rating. */
 export const checkTaggedPhotos: Check<PhotoId> = (inspection, from) =>
   sweepForDoubts(inspection, from, (doubts) =>
-    byPhotos(async (shard, slots, after) => {
-      const { placings, next } = await scanTaggedPhotos(shard, slots, after, piece.photos);
-      const due = placings.flatMap((placing) =>
-        placing.tags.map((tag) => ({ slot: slotOf(tag), tag, photo: placing.id, placing })),
-      );
-      const stored = await entriesOf(inspection).read(due);
-      for (const [n, key] of due.entries()) if (judge(key, stored[n] ?? null, key.placing)) doubts.push(key);
-      return next;
-    }),
+    within(
+      inspection.suspects.wrong,
+      byPhotos(async (shard, slots, after) => {
+        const { photos, next } = await scanTaggedPhotos(shard, slots, after, piece.photos);
+        const due = photos.flatMap(([photo, rating, addedMs, tags]) =>
+          tags.map((tag) => ({ slot: slotOf(tag), tag, photo, rating, addedMs })),
+        );
+        const isHeld = await askOwners(inspection.cluster.topology, due, ({ slot }) => slot, boardsHold);
+        for (const [n, entry] of due.entries()) if (!isHeld[n]) doubts.push(entry);
+        return next;
+      }),
+    ),
   );
 
-/** That every entry on a board belongs there. Those that do were compared by `checkTaggedPhotos`. */
+/** That every entry of a suspect photo belongs on its board. Those that do were compared by `checkTaggedPhotos`. */
 export const checkBoardEntries: Check<Omit<EntryKey, 'slot'>> = (inspection, from) =>
-  sweepForDoubts(inspection, from, (doubts) => async (shard, slots, after) => {
-    const entries = await scanTagEntries(shard, slots, after ?? { tag: '', photo: 0 }, piece.entries);
-    const placings = await placingsOf(inspection.cluster.topology, entries);
-    for (const [n, entry] of entries.entries()) {
-      if (entry.slot !== slotOf(entry.tag)) {
-        if (inspection.repairing) await dropMisplacedEntries(shard, entry.slot, entry.tag);
-        inspection.note('boards', [
-          `${boardOf(entry)} has photo ${formatPhotoId(entry.photo)} in the wrong slot.`,
-        ]);
-      } else if (!belongs(entry, placings[n] ?? null)) doubts.push(entry);
+  sweepForDoubts(inspection, from, (doubts) => async (shard, slots, after = { tag: '', photo: 0 }) => {
+    const { cluster, suspects, repairing } = inspection;
+    if (suspects.stray?.length === 0) return null;
+    const { boards, last } = await scanTagEntries(shard, slots, after, piece.entries, suspects.stray);
+    const keys = boards.flatMap(({ slot, tag, photos }) =>
+      slot === slotOf(tag) ? photos.map((photo) => ({ slot, tag, photo })) : [],
+    );
+    const doesBelong = await askOwners(
+      cluster.topology,
+      keys,
+      ({ photo }) => slotOfPhoto(photo),
+      photosBelong,
+    );
+    for (const [n, key] of keys.entries()) if (!doesBelong[n]) doubts.push(key);
+
+    for (const { slot, tag, photos } of boards.filter((board) => board.slot !== slotOf(board.tag))) {
+      if (repairing) await dropMisplacedEntries(shard, slot, tag);
+      inspection.note(
+        'boards',
+        photos.map((photo) => `${boardOf({ tag })} has photo ${formatPhotoId(photo)} in the wrong slot.`),
+      );
     }
-    const last = entries[piece.entries - 1];
-    return last ? { slot: last.slot, after: { tag: last.tag, photo: last.photo } } : null;
+    return last && { slot: last.slot, after: { tag: last.tag, photo: last.photo } };
   });
 
 /** Each board's counters against its entries. Both are on one shard, so one snapshot decides. */
@@ -72,7 +88,8 @@ async function* sweepForDoubts<After>(
   let resolved = from ?? { slot: 0 };
   let resolvedAtMs = performance.now();
   for await (const place of sweep(inspection.cluster.topology, from, pieceFor(doubts))) {
-    if (doubts.length === 0 || place.slot === slotCount || performance.now() > resolvedAtMs + gatherMs) {
+    const hasEnough = doubts.length >= gather.doubts || performance.now() > resolvedAtMs + gather.ms;
+    if (doubts.length === 0 || hasEnough || place.slot === slotCount) {
       await resolveDoubts(inspection, entriesOf(inspection), doubts.splice(0));
       [resolved, resolvedAtMs] = [place, performance.now()];
     }
@@ -93,15 +110,11 @@ function judge(key: EntryKey, stored: EntryValue | null, placing: Placing | null
     detail: `${boardOf(key)} ${verb} photo ${formatPhotoId(key.photo)}${rest}.`,
     restsOnRating,
   });
-  if (!placing || !belongs(key, placing))
+  if (!placing || placing.hidden || !placing.tags.includes(key.tag))
     return stored ? fault('has', ', which does not belong there') : undefined;
   if (!stored) return fault('lacks');
   if (stored.addedMs !== placing.addedMs) return fault('has the wrong time for');
   return stored.rating === placing.rating ? undefined : fault('has the wrong rating for', '', true);
-}
-
-function belongs({ tag }: EntryKey, placing: Placing | null): boolean {
-  return placing !== null && !placing.hidden && placing.tags.includes(tag);
 }
 
 function boardOf({ tag }: Pick<EntryKey, 'tag'>): string {

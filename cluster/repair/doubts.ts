@@ -24,7 +24,7 @@ export interface EntryKind<Key extends Entry, Stored> {
   judge(key: Key, stored: Stored, photo: Placing | null): Fault | undefined;
 }
 
-const doubtsPerRound = 5000;
+const doubtsPerCall = 5000;
 
 export function placingsOf(topology: Topology, entries: readonly Entry[]): Promise<(Placing | null)[]> {
   const photos = entries.map(({ photo }) => photo);
@@ -34,6 +34,7 @@ export function placingsOf(topology: Topology, entries: readonly Entry[]): Promi
 /**
  * Tells damage from lag, for entries that were seen to differ from their photos. It reads each photo, waits at
  * the barrier, reads the entry, and reads the photo again. Only if no write came between is a difference real.
+ * All the doubts share that wait, which is long under heavy traffic.
  * A repair restates the photo through its outbox, in order with every vote.
  */
 export async function resolveDoubts<Key extends Entry, Stored>(
@@ -42,31 +43,36 @@ export async function resolveDoubts<Key extends Entry, Stored>(
   doubts: readonly Key[],
 ): Promise<void> {
   const { topology, writes } = inspection.cluster;
-  for (const keys of inPieces(doubts, doubtsPerRound)) {
-    const before = await placingsOf(topology, keys);
-    await inspection.settle();
-    const stored = await kind.read(keys);
-    const after = await placingsOf(topology, keys);
+  const rounds: { keys: Key[]; before: (Placing | null)[] }[] = [];
+  for (const keys of inPieces(doubts, doubtsPerCall))
+    rounds.push({ keys, before: await placingsOf(topology, keys) });
+  if (rounds.length > 0) await inspection.settle();
 
+  const details: string[] = [];
+  let hasRestated = false;
+  for (const { keys, before } of rounds) {
+    const stored = await kind.read(keys);
     const faulty = keys.flatMap((key, index) => {
-      const [was = null, is] = [before[index], after[index]];
+      const was = before[index] ?? null;
       const fault = kind.judge(key, stored[index] as Stored, was);
-      if (!fault) return [];
-      const isSure =
-        was?.photoVersion === is?.photoVersion &&
-        (!fault.restsOnRating || was?.tallyVersion === is?.tallyVersion);
-      return [{ ...key, ...fault, isSure }];
+      return fault ? [{ ...key, ...fault, was }] : [];
     });
-    if (inspection.repairing && faulty.length > 0) {
-      // Restating a photo that turns out to be sound does no harm.
+    const after = await placingsOf(topology, faulty);
+    const sure = faulty.filter(({ was, restsOnRating }, index) => {
+      const is = after[index];
+      return (
+        was?.photoVersion === is?.photoVersion && (!restsOnRating || was?.tallyVersion === is?.tallyVersion)
+      );
+    });
+    // Restating a photo that turns out to be sound does no harm.
+    if (inspection.repairing) {
       await Promise.all(
         faulty.map(({ photo, tag }) => writes.restate({ id: photo, strayTags: tag ? [tag] : undefined })),
       );
-      await inspection.settle();
+      hasRestated ||= faulty.length > 0;
     }
-    inspection.note(
-      kind.part,
-      faulty.filter(({ isSure }) => isSure).map(({ detail }) => detail),
-    );
+    for (const { detail } of sure) details.push(detail);
   }
+  if (hasRestated) await inspection.settle();
+  inspection.note(kind.part, details);
 }

@@ -2,6 +2,7 @@ import { sleep } from '../../core/condition.ts';
 import { slotCount } from '../../core/hash.ts';
 import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
 import type { TaskProgress } from '../../core/schemas/tasks.ts';
+import { findSuspects } from './board-checksums.ts';
 import { checkBoardCounters, checkBoardEntries, checkTaggedPhotos } from './boards.ts';
 import { checkCounters, checkTagDirectory } from './counts.ts';
 import type { Inspection } from './inspection.ts';
@@ -30,6 +31,7 @@ const steps: readonly Step[] = [
   { part: 'tags', name: 'the tag directory', check: checkTagDirectory },
   { part: 'lists', name: 'the top table', check: checkList('top') },
   { part: 'lists', name: 'the latest table', check: checkList('latest') },
+  { part: 'boards', name: 'board checksums', check: findSuspects },
   { part: 'boards', name: 'tagged photos', check: checkTaggedPhotos },
   { part: 'boards', name: 'board entries', check: checkBoardEntries },
   { part: 'boards', name: 'board counters', check: checkBoardCounters },

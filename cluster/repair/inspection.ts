@@ -2,6 +2,7 @@ import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
 import { Database } from '../../postgres/database.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Cluster } from '../cluster.ts';
+import { everyPhoto, type Suspects } from './board-checksums.ts';
 import type { Place } from './sweep.ts';
 
 /** One step of a verify or rebuild. It yields after each piece the place from which it could be resumed. */
@@ -31,6 +32,8 @@ export class Inspection {
   readonly taskId: number;
   readonly signal: AbortSignal;
   readonly turnHolder: string | undefined;
+  /** Narrowed by `findSuspects`, unless this attempt took over after that check. */
+  suspects: Suspects = everyPhoto;
   readonly #parts: Findings['parts'];
   readonly #differences: Findings['differences'][number][];
   readonly #patient = new Map<Database, Database>();

@@ -45,6 +45,16 @@ export function byPhotos(
   };
 }
 
+/** Makes a piece skip all but some ranges of slots, which are in order. */
+export function within<After>(wanted: readonly SlotRange[], piece: Piece<After>): Piece<After> {
+  return async (shard, slots, after) => {
+    const range = wanted.find(({ to }) => to > slots.from);
+    if (!range || range.from >= slots.to) return null;
+    const [from, to] = [Math.max(range.from, slots.from), Math.min(range.to, slots.to)];
+    return (await piece(shard, { from, to }, from === slots.from ? after : undefined)) ?? { slot: to };
+  };
+}
+
 /** Asks each owner about its items, and returns the answers in the order of the items. */
 export function askOwners<Item, Answer>(
   topology: Topology,

@@ -101,6 +101,35 @@ test.for(derivedParts)(
   },
 );
 
+test('the checksums let no lone fault on a board through, nor two that could cancel out', async ({
+  site,
+  api,
+}) => {
+  const [a, b] = await Promise.all(
+    [5, 4].map(async (rating) => {
+      const photo = await api.addPhoto({ user: 'alice', base: { rating }, tags: [`only${rating}`, 'all'] });
+      return parsePhotoId(photo.id);
+    }),
+  );
+  const faults: [sql: string, ...namings: string[]][] = [
+    [`delete from tag_entries where photo = ${a} and tag = 'all'`, 'lacks'],
+    [`update tag_entries set added_ms = added_ms + 1 where tag = 'only5'`, 'wrong time'],
+    [`update tag_entries set sort_rating = null where tag = 'only5'`, 'wrong rating'],
+    [`update tag_entries set sort_rating = -90000 - sort_rating where tag = 'all'`, 'wrong rating'],
+    [`update tag_entries set photo = ${a! + b!} - photo where tag <> 'all'`, 'lacks', 'does not belong'],
+    [`update tag_entries set photo = photo_id(0, 1) where tag = 'only5'`, 'lacks', 'does not belong'],
+    [`update tag_entries set slot = slot # 1 where tag = 'only5'`, 'lacks', 'wrong slot'],
+  ];
+  for (const [sql, ...namings] of faults) {
+    await site.settle();
+    for (const shard of site.shards) await shard.query(`set local search_path = rankshard; ${sql}`);
+    const { differences } = await inspect(site, 'rebuild', { only: ['boards'] });
+    for (const named of namings)
+      expect(differences.map(({ detail }) => detail).join('\n'), sql).toContain(named);
+  }
+  await expectClean(site);
+});
+
 test('verify finds nothing on a healthy cluster under every kind of write', async () => {
   const site = await startCluster({ capacity: { top: 12, latest: 6 } });
   const { api } = site;

@@ -6,7 +6,7 @@ begin
   perform assert_owns_photos(ids);
   return to_json(array(
     select (
-      select json_build_object('id', p.id, 'addedMs', p.added_ms, 'hidden', p.hidden, 'tags', p.tags,
+      select json_build_object('addedMs', p.added_ms, 'hidden', p.hidden, 'tags', p.tags,
         'rating', t.rating, 'previousRating', t.previous_rating,
         'photoVersion', i.shard_id || ':' || p.xmin, 'tallyVersion', t.xmin)
       from photos p left join tallies t on t.photo = p.id where p.id = a.id)

@@ -3,9 +3,7 @@
 create or replace function recount_boards(slots int4range, max_entries integer, repairing boolean) returns json
 language plpgsql set plan_cache_mode = force_custom_plan set enable_seqscan = off as $$
 declare
-  piece constant int4range := int4range(lower(slots), coalesce((
-    select slot + 1 from tag_entries where slot >= lower(slots) and slot < upper(slots)
-    order by slot offset max_entries limit 1), upper(slots)));
+  piece constant int4range := board_piece(slots, max_entries);
   deltas tag_counters[];
 begin
   if repairing then perform take_repair_lock(); end if;

@@ -1,0 +1,5 @@
+-- A hash of all that a board's entry holds.
+create or replace function entry_hash(tag text, photo bigint, rating integer, added_ms bigint) returns bigint
+language sql immutable as $$
+  select hashint4extended(coalesce(rating, 0), member_hash(tag, photo) # added_ms)
+$$;
