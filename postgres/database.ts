@@ -3,7 +3,7 @@ import Pool from 'pg-pool';
 import { limits } from '../core/limits.ts';
 import { Problem } from '../core/problem.ts';
 import { checkUrl } from './address.ts';
-import { toProblem } from './errors.ts';
+import { isSqlError, toProblem } from './errors.ts';
 
 export interface DatabaseOptions {
   /** The most connections to open. */
@@ -44,6 +44,7 @@ export class Database {
     this.name = name;
     this.url = url;
     this.#pool = new Pool({
+      Client: PoolClient as unknown as typeof pg.Client,
       connectionString: url,
       fallback_application_name: 'rankshard',
       max: connections,
@@ -163,8 +164,18 @@ export class Database {
   }
 }
 
-function isSqlError(error: unknown): boolean {
-  return error instanceof pg.DatabaseError && error.severity === 'ERROR';
+/**
+ * `pg` reads a URL's certificate files for each new connection, and the pool makes some of those where a throw
+ * would end the process. So a client that cannot be made is one that cannot connect.
+ */
+function PoolClient(config: pg.ClientConfig): pg.Client {
+  try {
+    return new pg.Client(config);
+  } catch (error) {
+    return Object.assign(new pg.Client(), {
+      connect: (done: (error: unknown) => void) => process.nextTick(done, error),
+    });
+  }
 }
 
 function callText(name: string, args: readonly unknown[]): string {

@@ -19,6 +19,12 @@ export function toProblem(error: unknown, database: string): unknown {
     if (error.code === '3F000') {
       return new Problem('misconfigured', `${database} is not set up. Check its URL, or run rankshard init.`);
     }
+    if (error.code === '42501') {
+      return new Problem(
+        'misconfigured',
+        `${database}: ${error.message}. Connect as the role that set it up.`,
+      );
+    }
     // FATAL ends the connection and PANIC the server, whatever the SQLSTATE: a log write past a quota has a bug's.
     if (error.severity !== 'FATAL' && error.severity !== 'PANIC' && !passingFault.test(error.code ?? ''))
       return error;
@@ -26,4 +32,9 @@ export function toProblem(error: unknown, database: string): unknown {
   // A refused connection to a name with several addresses has a code, but no message.
   const { message, code } = error as NodeJS.ErrnoException;
   return new Problem('unavailable', `${database} is unavailable: ${message || code}.`, { cause: error });
+}
+
+/** Whether the connection is sound after `error`. The server translates a severity, so ours go by their code. */
+export function isSqlError(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && (error.code === raisedByUs || error.severity === 'ERROR');
 }

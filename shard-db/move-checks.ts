@@ -16,6 +16,7 @@ export interface ServerFacts {
   /** Free replication origins, of which a subscription needs one for each stream. */
   readonly freeOrigins: number;
   readonly user: string;
+  /** Publications and subscriptions, and the temporary function that keeps a password out of the log. */
   readonly mayCreate: boolean;
   readonly freeSlots: number;
   readonly freeSenders: number;
@@ -40,7 +41,8 @@ export async function readServerFacts(database: Database): Promise<ServerFacts> 
       coalesce(current_setting('max_active_replication_origins', true), current_setting('max_replication_slots'))::int
         - used as "freeOrigins",
       quote_ident(current_user) as user,
-      has_database_privilege(current_database(), 'create') as "mayCreate",
+      has_database_privilege(current_database(), 'create')
+        and has_database_privilege(current_database(), 'temporary') as "mayCreate",
       current_setting('max_replication_slots')::int
         - (select count(*) from pg_replication_slots where slot_name not like 'rankshard\\_move\\_%') as "freeSlots",
       current_setting('max_wal_senders')::int

@@ -18,6 +18,8 @@ export function connectToRedis({ url, tls }: RedisAddress): Redis {
     connectTimeout: 3 * silenceMs,
     disconnectTimeout: 0,
     retryStrategy: (attempt) => Math.min(attempt * 50, silenceMs),
+    // After a failover the old primary stays up as a replica, and only a new connection reaches the new one.
+    reconnectOnError: ({ message }) => message.includes('READONLY'),
     // These notices would stretch the time-outs above.
     maintNotifications: 'disabled',
   });
