@@ -21,10 +21,13 @@ export async function startProxy(
   { host, port, worker }: ProxyOptions,
 ): Promise<ProxyServer> {
   const app = await buildApp(cluster);
-  const url = await app.listen({ host, port }).catch((error: Error) => {
+  // For this one name, Fastify would add a second server, with no limit on connections and no graceful close.
+  const address = host === 'localhost' ? '127.0.0.1' : host;
+  const url = await app.listen({ host: address, port }).catch((error: NodeJS.ErrnoException) => {
+    const option = error.code === 'EADDRINUSE' || error.code === 'EACCES' ? '--port' : '--host';
     throw new Problem(
       'misconfigured',
-      `Cannot listen on ${host}:${port} (${error.message}). Pass another --port.`,
+      `Cannot listen on ${host}:${port} (${error.message}). Pass another ${option}.`,
     );
   });
   const job = worker ? startWorker(cluster) : undefined;

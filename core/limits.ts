@@ -1,6 +1,11 @@
 /** Every limit on what a caller may send. Text lengths count Unicode code points. */
 export const limits = {
+  /** A request's URL and headers. */
+  headBytes: 32 * 1024,
   bodyBytes: 1024 * 1024,
+  /** How long a request may take to arrive. */
+  arrivalMs: 30_000,
+  connections: 20_000,
   jsonDepth: 32,
   batchItems: 1000,
   pageItems: 1000,
@@ -16,6 +21,7 @@ export const limits = {
   /** A task's content or result, or a feed message. */
   contentBytes: 64 * 1024,
   waitSeconds: 60,
+  /** On one proxy: this many for tasks, and as many for the feed. */
   waitingPolls: 1000,
   /** Items that may wait for one kind of call to one database, and for how long. */
   queuedItems: 20_000,

@@ -11,7 +11,7 @@ import { gate } from './gate.ts';
 import { readInputStrictly } from './input.ts';
 import { Metrics } from './metrics.ts';
 import { gatherPipelinedReplies } from './pipelining.ts';
-import { maxHeadBytes, problemSender, refuseConnection } from './problems.ts';
+import { problemSender, refuseConnection } from './problems.ts';
 import { feedRoutes } from './routes/feed.ts';
 import { healthRoutes } from './routes/health.ts';
 import { listRoutes } from './routes/lists.ts';
@@ -39,8 +39,6 @@ const versionOneRoutes = [
   shardRoutes,
 ];
 
-const maxConnections = 20_000;
-
 /** Builds the HTTP app on a cluster, and starts the cluster's view. It does not listen yet. */
 export async function buildApp(cluster: Cluster): Promise<Api> {
   await cluster.view.start();
@@ -54,17 +52,22 @@ export async function buildApp(cluster: Cluster): Promise<Api> {
     // The request log makes an id for the few requests that need one.
     genReqId: () => '',
     bodyLimit: limits.bodyBytes,
-    requestTimeout: 30_000,
+    requestTimeout: limits.arrivalMs,
     // The schemas limit each parameter, with a better message than the router's.
-    routerOptions: { maxParamLength: maxHeadBytes },
-    http: { maxHeaderSize: maxHeadBytes },
+    routerOptions: { maxParamLength: limits.headBytes },
+    http: {
+      maxHeaderSize: limits.headBytes,
+      // Node gives a body the longer of its two time-outs, and by default looks only every 30 s.
+      headersTimeout: limits.arrivalMs,
+      connectionsCheckingInterval: 1000,
+    },
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseConnection,
     // The gate does this, with a problem document.
     return503OnClosing: false,
   }).withTypeProvider<TypeBoxTypeProvider>();
 
-  app.server.maxConnections = maxConnections;
+  app.server.maxConnections = limits.connections;
   gatherPipelinedReplies(app.server);
   readInputStrictly(app);
   app.setErrorHandler(sendProblem);

@@ -15,7 +15,8 @@ export function readInputStrictly(app: Api): void {
       // Many clients name a content type on every request, with a body or without.
       if (body.length === 0) return done(null, undefined);
       if (!isUtf8(body)) return done(new Problem('invalid', 'The body is not UTF-8.'));
-      void parseJson(request, body.toString(), done);
+      const text = body.toString();
+      void parseJson(request, text, (error, value) => done(error && whyUnread(text), value));
     },
   );
 
@@ -30,4 +31,14 @@ export function readInputStrictly(app: Api): void {
       }
     };
   });
+}
+
+/** Fastify has one message for text that is not JSON, and for JSON that could poison a prototype. */
+function whyUnread(text: string): Problem {
+  try {
+    JSON.parse(text);
+    return new Problem('invalid', 'The body has a field __proto__ or constructor.prototype. Rename it.');
+  } catch (error) {
+    return new Problem('invalid', `The body is not valid JSON: ${(error as Error).message}.`);
+  }
 }

@@ -5,8 +5,6 @@ import { limits } from '../core/limits.ts';
 import { Problem, type ProblemDocument } from '../core/problem.ts';
 import type { Metrics } from './metrics.ts';
 
-export const maxHeadBytes = 32_768;
-
 const problemType = 'application/problem+json; charset=utf-8';
 
 /** Makes the one error handler: every failure is counted and logged, and leaves as an RFC 9457 document. */
@@ -53,8 +51,11 @@ function toProblem(error: unknown): Problem {
 
 function toRefusal(code: string): [status: number, Problem] {
   if (code === 'HPE_HEADER_OVERFLOW')
-    return [431, new Problem('too_large', `The URL and headers are larger than ${maxHeadBytes} bytes.`)];
+    return [431, new Problem('too_large', `The URL and headers are larger than ${limits.headBytes} bytes.`)];
   if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
-    return [408, new Problem('invalid', 'The request took too long to arrive.')];
+    return [
+      408,
+      new Problem('invalid', `The request took more than ${limits.arrivalMs / 1000} s to arrive.`),
+    ];
   return [400, new Problem('invalid', `The request is not valid HTTP/1.1 (${code}).`)];
 }

@@ -1,28 +1,41 @@
+import type { Socket } from 'node:net';
 import type { FastifyReply } from 'fastify';
 import type { Api } from './api.ts';
 
 /** For a request that may wait `seconds`: a signal that aborts when its client leaves or the proxy stops. */
 export type WaitSignal = (reply: FastifyReply, seconds: number) => AbortSignal | undefined;
 
+type Waits = Map<FastifyReply, AbortController>;
+
 export function waitSignals(app: Api): WaitSignal {
-  const waiting = new Map<FastifyReply, AbortController>();
+  /** By connection, because a reply that is pipelined behind another is not told when its client leaves. */
+  const waiting = new Map<Socket, Waits>();
   app.addHook('preClose', async () => {
-    for (const [reply, controller] of waiting) {
+    for (const [reply, controller] of [...waiting.values()].flatMap((waits) => [...waits])) {
       // A connection that is kept alive would hold up the shutdown.
       reply.header('Connection', 'close');
       controller.abort();
     }
   });
 
+  function watch(socket: Socket): Waits {
+    const waits: Waits = new Map();
+    waiting.set(socket, waits);
+    socket.once('close', () => {
+      waiting.delete(socket);
+      for (const controller of waits.values()) controller.abort();
+    });
+    return waits;
+  }
+
   return (reply, seconds) => {
     if (seconds === 0) return undefined;
-    if (reply.raw.destroyed) return AbortSignal.abort();
+    const { socket } = reply.request;
+    if (socket.destroyed) return AbortSignal.abort();
+    const waits = waiting.get(socket) ?? watch(socket);
     const controller = new AbortController();
-    waiting.set(reply, controller);
-    reply.raw.once('close', () => {
-      waiting.delete(reply);
-      if (!reply.raw.writableEnded) controller.abort();
-    });
+    waits.set(reply, controller);
+    reply.raw.once('finish', () => waits.delete(reply));
     return controller.signal;
   };
 }

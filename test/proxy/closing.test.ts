@@ -1,26 +1,10 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
-import { expect, test } from 'vitest';
+import dns from 'node:dns';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startProxy } from '../../cli/proxy-server.ts';
+import { limits } from '../../core/limits.ts';
+import { defer } from '../support/cleanup.ts';
 import { createCluster, startCluster } from '../support/cluster.ts';
-
-async function openSocket(url: string) {
-  const socket = connect(Number(new URL(url).port), '127.0.0.1').on('error', () => {});
-  await once(socket, 'connect');
-  let text = '';
-  socket.on('data', (bytes) => (text += bytes));
-  const closed = new Promise<string>((resolve) => socket.on('close', () => resolve(text)));
-  return { send: (bytes: string) => socket.write(bytes), received: () => text, closed };
-}
-
-function problemIn(reply: string) {
-  const [head, body] = reply
-    .slice(reply.lastIndexOf('HTTP/1.1 ', reply.lastIndexOf('\r\n\r\n')))
-    .split('\r\n\r\n');
-  expect(head).toContain('application/problem+json');
-  const problem = JSON.parse(body!);
-  expect(head).toContain(`HTTP/1.1 ${problem.status} ${problem.title}`);
-  return problem;
-}
+import { openSocket, problemIn } from '../support/sockets.ts';
 
 test('SIGTERM finishes the requests in flight, refuses new ones, and waits for no idle connection', async () => {
   const site = await createCluster({ shards: 1 });
@@ -57,4 +41,53 @@ test('a malformed or oversized head gets a problem document', async () => {
     expect(problemIn(await socket.closed)).toMatchObject({ status, code });
   }
   expect((await api.get('/healthz')).status).toBe(200);
+});
+
+test('a request whose head or body never ends gets 408 at the stated limit', {
+  timeout: 25_000,
+}, async () => {
+  const site = await createCluster({ shards: 1 });
+  const shortened = vi.spyOn(limits, 'arrivalMs', 'get').mockReturnValue(500 as never);
+  onTestFinished(() => shortened.mockRestore());
+  const { api } = await site.addProxy();
+  const head = `POST /v1/photos HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${site.keys.app}\r\n`;
+  const starts = [head, `${head}Content-Type: application/json\r\nContent-Length: 9\r\n\r\n{`];
+  await Promise.all(
+    starts.map(async (start) => {
+      const socket = await openSocket(api.url);
+      socket.send(start);
+      expect(problemIn(await socket.closed)).toMatchObject({ status: 408 });
+    }),
+  );
+});
+
+test('claims that were pipelined stop waiting when their client leaves', async () => {
+  const { api, cluster, keys } = await startCluster({ shards: 1, worker: false });
+  const claim = vi.spyOn(cluster.tasks, 'claim');
+  const socket = await openSocket(api.url);
+  socket.send(
+    (
+      `POST /v1/queues/jobs/claim HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${keys.app}\r\n` +
+      'Content-Type: application/json\r\nContent-Length: 11\r\n\r\n{"wait":60}'
+    ).repeat(3),
+  );
+  await expect.poll(() => claim.mock.calls.length).toBe(3);
+  socket.leave();
+  await expect
+    .poll(() => claim.mock.calls.map(([, , signal]) => signal?.aborted))
+    .toEqual([true, true, true]);
+});
+
+test('localhost is one server, which the limits and the graceful close apply to', async () => {
+  const site = await createCluster({ shards: 1 });
+  const [one, other] = [await site.open(), await site.open()];
+  const lookup = vi.spyOn(dns, 'lookup');
+  onTestFinished(() => lookup.mockRestore());
+  const proxy = await startProxy(one, { host: 'localhost', port: 0, worker: false });
+  defer(proxy.stop);
+  expect(lookup.mock.calls.map(([name]) => name)).not.toContain('localhost');
+  const port = Number(new URL(proxy.url).port);
+  await expect(startProxy(other, { host: 'localhost', port, worker: false })).rejects.toThrow(
+    'another --port',
+  );
 });

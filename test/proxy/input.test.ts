@@ -14,6 +14,7 @@ test('bad input gets a problem document that names the cause', async ({ api }) =
     ['PUT', `${photo}/votes/v`, { score: 3, weight: 2 }, /unknown field "weight"/],
     ['PUT', `${photo}/votes/v`, undefined, /must be object/],
     ['PUT', `${photo}/votes/v`, '{"score":', /not valid JSON/],
+    ['POST', '/v1/photos', '{"user":"a","meta":{"__proto__":1}}', /field __proto__/],
     ['PUT', `${photo}/votes/a%00b`, { score: 3 }, /voter contains a NUL/],
     ['POST', '/v1/photos', { title: 'no user' }, /user/],
     ['POST', '/v1/photos', { user: 2 ** 60 }, /user must be <=/],
