@@ -7,20 +7,20 @@ import { readVotes, type StoredVote } from '../shard-db/votes.ts';
 import { batchedByShard } from './shard-batchers.ts';
 import type { Topology } from './topology.ts';
 
-/** A page's photos travel in groups, because a promise for each would cost as much as reading it. */
-const photosPerGroup = 20;
-const groupsPerBatch = 128;
+const photosPerBatch = 2560;
 
 /** Point reads from the shards. Those that arrive together share one query on each shard. */
 export class Reads {
   readonly #topology: Topology;
+  /** A caller's photos on one shard travel as one item, because a promise for each would cost as much as reading it. */
   readonly #photos = batchedByShard(
     async (shard: Shard, groups: PhotoId[][]) => {
       const photos = await readPhotos(shard, groups.flat());
       return groups.map(({ length }) => photos.splice(0, length));
     },
-    groupsPerBatch,
+    photosPerBatch,
     'readPhotos',
+    (ids) => ids.length,
   );
   readonly #votes = batchedByShard(readVotes);
   readonly #keys = batchedByShard(findKeys);
@@ -36,20 +36,17 @@ export class Reads {
   /** Those of these photos that exist. */
   photos(ids: readonly PhotoId[]): Promise<Map<PhotoId, Photo>> {
     return this.#topology.retrying(async () => {
-      const open = new Map<Shard, PhotoId[]>();
-      const groups: [Shard, PhotoId[]][] = [];
+      const groups = new Map<Shard, PhotoId[]>();
       for (const id of ids) {
         const shard = this.#topology.ownerOf(slotOfPhoto(id));
-        let group = open.get(shard);
-        if (!group || group.length === photosPerGroup) {
-          group = [];
-          open.set(shard, group);
-          groups.push([shard, group]);
-        }
-        group.push(id);
+        const group = groups.get(shard);
+        if (group) group.push(id);
+        else groups.set(shard, [id]);
       }
       const found = new Map<PhotoId, Photo>();
-      for (const photos of await Promise.all(groups.map(([shard, group]) => this.#photos(shard, group)))) {
+      for (const photos of await Promise.all(
+        [...groups].map(([shard, group]) => this.#photos(shard, group)),
+      )) {
         for (const photo of photos) if (photo) found.set(photo.id, photo);
       }
       return found;

@@ -19,18 +19,19 @@ export function batchedByShard<Item, Result>(
   call: ShardCall<Item, Result>,
   maxBatch?: number,
   kind: string = call.name,
+  sizeOf: (item: Item) => number = () => 1,
 ): Batched<Item, Result> {
   const batchers = new WeakMap<Database, Batcher<Item, Result>>();
   const sizes = batchSizes.get(kind) ?? new Distribution(sizeBounds);
   batchSizes.set(kind, sizes);
   const send: ShardCall<Item, Result> = (shard, items) => {
-    sizes.add(items.length);
+    sizes.add(items.reduce((size, item) => size + sizeOf(item), 0));
     return call(shard, items);
   };
   return (shard, item) => {
     let batcher = batchers.get(shard.database);
     if (!batcher) {
-      batcher = new Batcher(shard.name, (items) => send(shard, items), maxBatch);
+      batcher = new Batcher(shard.name, (items) => send(shard, items), maxBatch, sizeOf);
       batchers.set(shard.database, batcher);
     }
     return batcher.add(item);

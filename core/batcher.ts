@@ -20,14 +20,24 @@ export class Batcher<Item, Result> {
   readonly #name: string;
   readonly #call: BatchCall<Item, Result>;
   readonly #maxBatch: number;
+  readonly #sizeOf: (item: Item) => number;
   readonly #queue: Waiting<Item, Result>[] = [];
   #draining = false;
 
-  /** `name` says what is overloaded when the queue is full. */
-  constructor(name: string, call: BatchCall<Item, Result>, maxBatch: number = limits.batchItems) {
+  /**
+   * `name` says what is overloaded when the queue is full. A batch's sizes add up to `maxBatch` at most, but no
+   * item is split: one that is larger goes alone.
+   */
+  constructor(
+    name: string,
+    call: BatchCall<Item, Result>,
+    maxBatch: number = limits.batchItems,
+    sizeOf: (item: Item) => number = () => 1,
+  ) {
     this.#name = name;
     this.#call = call;
     this.#maxBatch = maxBatch;
+    this.#sizeOf = sizeOf;
   }
 
   add(item: Item): Promise<Result> {
@@ -44,10 +54,19 @@ export class Batcher<Item, Result> {
       // Requests that are already in the sockets join this batch.
       await nextTurn();
       this.#shedStale();
-      const batch = this.#queue.splice(0, this.#maxBatch);
+      const batch = this.#takeBatch();
       if (batch.length > 0) await this.#send(batch);
     }
     this.#draining = false;
+  }
+
+  #takeBatch(): Waiting<Item, Result>[] {
+    let size = 0;
+    const firstTooMany = this.#queue.findIndex(({ item }) => {
+      size += this.#sizeOf(item);
+      return size > this.#maxBatch;
+    });
+    return this.#queue.splice(0, firstTooMany < 0 ? Infinity : Math.max(firstTooMany, 1));
   }
 
   async #send(batch: Waiting<Item, Result>[]): Promise<void> {
