@@ -83,11 +83,9 @@ function watch<Result>({ tasks }: Cluster, label: string, id: number): Promise<R
 
 /** Each shard that is joined up again starts the healing anew, so this follows one task after another. */
 async function watchHealing(cluster: Cluster): Promise<void> {
-  for (
-    let { healing } = await readHealth(cluster.index);
-    healing;
-    { healing } = await readHealth(cluster.index)
-  ) {
+  while (true) {
+    const { healing } = await readHealth(cluster.index);
+    if (!healing) return;
     await watch(cluster, 'Recovering', (await healingTask(cluster, healing)).id);
   }
 }

@@ -28,11 +28,9 @@ export async function withTurn<Result>(
   const over = new AbortController();
 
   async function keepRenewing(): Promise<void> {
-    for (
+    while (true) {
       await sleep(renewEveryMs, over.signal);
-      !over.signal.aborted;
-      await sleep(renewEveryMs, over.signal)
-    ) {
+      if (over.signal.aborted) return;
       // Any other failure is made up for by the next renewal.
       await renewTurn(index, holder, leaseMs).catch((error) => isProblem(error, 'busy') && over.abort(error));
     }

@@ -7,8 +7,8 @@ import { readHealth } from '../../index-db/repair-healing.ts';
 import { settleSlots } from '../../shard-db/repair-healing.ts';
 import { withTurn } from '../admin/turn.ts';
 import type { Cluster } from '../cluster.ts';
-import { formatSlots, type Stretch, weighClaims } from './claims.ts';
 import type { Check } from './inspection.ts';
+import { formatSlots, type Stretch, weighClaims } from './slot-claims.ts';
 
 interface Survey {
   readonly stretches: readonly Stretch[];

@@ -5,7 +5,7 @@ import { assertSchemaCurrent, migrate } from '../../postgres/migrate.ts';
 import { describeShard, type ShardDescription } from '../../shard-db/repair-healing.ts';
 import { withTurn } from '../admin/turn.ts';
 import { indexName, withDatabase } from '../setup.ts';
-import { formatSlots, weighClaims } from './claims.ts';
+import { formatSlots, weighClaims } from './slot-claims.ts';
 
 type Member = ShardDescription & { readonly url: string };
 

@@ -1,9 +1,9 @@
 import { withTurn } from '../../../cluster/admin/turn.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { assertRejoined, beingHealed, endHealing, healingTask } from '../../../cluster/repair/healing.ts';
-import { type InspectionProgress, inspect } from '../../../cluster/repair/inspect.ts';
 import { Inspection } from '../../../cluster/repair/inspection.ts';
 import type { InspectionContent } from '../../../cluster/repair/start.ts';
+import { type InspectionProgress, runSteps } from '../../../cluster/repair/steps.ts';
 import type { DerivedPart, Findings } from '../../../core/schemas/repair.ts';
 import { announceRepair, countRepairs } from '../../../index-db/repair.ts';
 import type { Healing } from '../../../index-db/repair-healing.ts';
@@ -78,7 +78,7 @@ async function runChecks(
     soFar: task.progress?.findings,
   });
   try {
-    await reporting(context, inspect(inspection, only, task.progress));
+    await reporting(context, runSteps(inspection, only, task.progress));
     return inspection.findings;
   } finally {
     await inspection.close();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { weighClaims } from '../../../cluster/repair/claims.ts';
+import { weighClaims } from '../../../cluster/repair/slot-claims.ts';
 import { countSlots, holdsSlot } from '../../../core/slot-map.ts';
 
 test('every slot goes to the claim with the highest epoch', () => {

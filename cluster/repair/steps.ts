@@ -41,7 +41,7 @@ const steps: readonly Step[] = [
 const restShare = 0.5;
 
 /** Runs the checks of some parts or all, from where an earlier attempt left off. Yields after every piece. */
-export async function* inspect(
+export async function* runSteps(
   inspection: Inspection,
   only: readonly DerivedPart[] | undefined,
   resumed: InspectionProgress | null,
