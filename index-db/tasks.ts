@@ -12,8 +12,13 @@ export interface TaskToStore {
 /** A task, and whether this call made it. */
 export type Enqueued = readonly [created: boolean, task: Task];
 
+/** The two parts of the cluster's own queue. Erasures and voidings come by the thousand, so the rest passes them by. */
+export type Lane = 'users' | 'cluster';
+
 export interface QueueClaim {
   readonly queue: string;
+  /** Left out, any task will do. */
+  readonly lane: Lane | undefined;
   readonly limit: number;
   readonly leaseMs: number;
   readonly headMs: number | undefined;

@@ -8,7 +8,7 @@ import { Settings } from '../../core/settings.ts';
 import { storeSettingsWithTask } from '../../index-db/repair.ts';
 import type { Cluster } from '../cluster.ts';
 import { spreadRules } from '../rules.ts';
-import { taskToStore } from '../tasks/task-to-store.ts';
+import { clusterTaskToStore } from '../tasks/task-to-store.ts';
 
 const checkText = checker(SettingsPatch, { fromText: true });
 
@@ -31,9 +31,7 @@ export async function changeSettings(cluster: Cluster, changed: Partial<Settings
   if (cron !== undefined && cron !== 'off') checkCron(cron);
 
   const isPrior = rating !== undefined || votes !== undefined;
-  const rerate = isPrior
-    ? taskToStore(clusterQueue, { content: { kind: 'rerate' }, maxAttempts: 10 })
-    : undefined;
+  const rerate = isPrior ? clusterTaskToStore({ kind: 'rerate' }) : undefined;
   const task = await storeSettingsWithTask(cluster.index, changed, rerate);
   if (task) cluster.signals.send('tasks', clusterQueue);
   await spreadRules(cluster).catch((cause) => {

@@ -1,22 +1,24 @@
 import { LRUCache } from 'lru-cache';
+import { Batcher } from '../../core/batcher.ts';
+import { limits } from '../../core/limits.ts';
 import type { Task } from '../../core/schemas/tasks.ts';
-import type { TaskStore } from '../../index-db/tasks.ts';
-import { requestBatcher } from './request-batcher.ts';
+import type { Lane, QueueClaim, TaskStore } from '../../index-db/tasks.ts';
 
-interface Request {
-  readonly queue: string;
-  readonly limit: number;
-  readonly leaseMs: number;
-}
+type Request = Omit<QueueClaim, 'headMs'>;
 
-/** Merges concurrent claims: those on one queue with one lease become one, and share its tasks in turn. */
+/** Where the next search starts in each lane of a queue; see claim_tasks. */
+type Heads = Map<Lane | undefined, number>;
+
+/** Merges concurrent claims: those on one queue and lane with one lease become one, and share its tasks in turn. */
 export class Claimer {
   readonly #store: TaskStore;
-  /** Where each busy queue's next search starts; see claim_tasks. Expiry forces a whole search every second. */
-  readonly #heads = new LRUCache<string, number>({ max: 1000, ttl: 1000, noUpdateTTL: true });
-  readonly #batcher = requestBatcher<Request, Task[]>(
-    ({ limit }) => limit,
+  /** Expiry forces a whole search every second. */
+  readonly #heads = new LRUCache<string, Heads>({ max: 1000, ttl: 1000, memoMethod: () => new Map() });
+  readonly #batcher = new Batcher<Request, Task[]>(
+    'The task queue',
     (requests) => this.#claimAll(requests),
+    limits.batchItems,
+    ({ limit }) => limit,
   );
 
   constructor(store: TaskStore) {
@@ -38,20 +40,22 @@ export class Claimer {
       const limit = request.limit + (merged.get(groupOf(request))?.limit ?? 0);
       merged.set(groupOf(request), { ...request, limit });
     }
-    const claims = [...merged.values()].map((claim) => ({ ...claim, headMs: this.#heads.get(claim.queue) }));
-    const answers = await this.#store.claim(claims);
+    // Taken before the call, so that heads which are forgotten meanwhile stay forgotten.
+    const claims = [...merged.values()].map((claim) => ({ claim, heads: this.#heads.memo(claim.queue) }));
+    const answers = await this.#store.claim(
+      claims.map(({ claim, heads }) => ({ ...claim, headMs: heads.get(claim.lane) })),
+    );
 
     const tasksByGroup = new Map<string, Task[]>();
     answers.forEach(({ claimed, headMs }, index) => {
-      const claim = claims[index] as (typeof claims)[number];
+      const { claim, heads } = claims[index] as (typeof claims)[number];
       tasksByGroup.set(groupOf(claim), claimed);
-      const forgottenMeanwhile = claim.headMs !== undefined && !this.#heads.has(claim.queue);
-      if (!forgottenMeanwhile) this.#heads.set(claim.queue, headMs);
+      heads.set(claim.lane, headMs);
     });
     return requests.map((request) => tasksByGroup.get(groupOf(request))?.splice(0, request.limit) ?? []);
   }
 }
 
-function groupOf({ queue, leaseMs }: Request): string {
-  return `${leaseMs} ${queue}`;
+function groupOf({ queue, lane, leaseMs }: Request): string {
+  return `${leaseMs} ${lane} ${queue}`;
 }

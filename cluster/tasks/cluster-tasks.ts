@@ -9,10 +9,10 @@ import {
   type TaskProgress,
   type TaskStatus,
 } from '../../core/schemas/tasks.ts';
-import type { TaskStore, TaskToStore } from '../../index-db/tasks.ts';
+import type { TaskStore } from '../../index-db/tasks.ts';
 import type { TaskNews } from './task-news.ts';
 import { noSuchTask } from './task-problems.ts';
-import { taskToStore } from './task-to-store.ts';
+import { clusterTaskToStore } from './task-to-store.ts';
 
 export type ClusterTask<Result = unknown> = Task<ClusterTaskContent, TaskProgress, Result>;
 
@@ -22,8 +22,6 @@ export interface WaitOptions {
   readonly signal?: AbortSignal;
 }
 
-/** A worker's death uses up an attempt, so the cluster's long tasks get more than others. */
-const defaultAttempts = 10;
 const slowestLookMs = 250;
 const outageMs = 60_000;
 const recentMs = 3_600_000;
@@ -44,7 +42,7 @@ export class ClusterTasks {
     content: Content,
     options: Omit<NewTask, 'content'> = {},
   ): Promise<ClusterTask> {
-    const [answer] = await this.#store.enqueue([toStore(content, options)]);
+    const [answer] = await this.#store.enqueue([clusterTaskToStore(content, options)]);
     if (!answer) return this.enqueue(content, options); // Its key's old task was trimmed just now.
     this.#news.announce(clusterQueue);
     return answer[1] as ClusterTask;
@@ -58,7 +56,7 @@ export class ClusterTasks {
     content: Content,
     { onlyUnstarted = false, ...options }: Omit<NewTask, 'content'> & { onlyUnstarted?: boolean } = {},
   ): Promise<ClusterTask> {
-    const task = await this.#store.ensureClusterTask(toStore(content, options), onlyUnstarted);
+    const task = await this.#store.ensureClusterTask(clusterTaskToStore(content, options), onlyUnstarted);
     this.#news.announce(clusterQueue);
     return task as ClusterTask;
   }
@@ -114,10 +112,6 @@ export class ClusterTasks {
     const ending = status === 'failed' ? `failed: ${error}` : 'was cancelled.';
     throw new Problem('conflict', `Task ${id} (${content.kind}) ${ending}`);
   }
-}
-
-function toStore(content: ClusterTaskContent, options: Omit<NewTask, 'content'>): TaskToStore {
-  return taskToStore(clusterQueue, { maxAttempts: defaultAttempts, ...options, content });
 }
 
 /** Erasing one user does not make up for failing to erase another. */

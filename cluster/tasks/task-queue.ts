@@ -1,4 +1,5 @@
-import type { Batcher } from '../../core/batcher.ts';
+import { Batcher } from '../../core/batcher.ts';
+import { limits } from '../../core/limits.ts';
 import { Problem } from '../../core/problem.ts';
 import {
   type Claim,
@@ -11,6 +12,7 @@ import {
 import {
   type Attempt,
   type Enqueued,
+  type Lane,
   type TaskPlace,
   TaskStore,
   type TaskToStore,
@@ -20,7 +22,6 @@ import { LongPolls } from '../long-polls.ts';
 import type { Signals } from '../signals.ts';
 import { Claimer } from './claimer.ts';
 import { ClusterTasks } from './cluster-tasks.ts';
-import { requestBatcher } from './request-batcher.ts';
 import { TaskNews } from './task-news.ts';
 import { noSuchTask, refusal, reservedQueue } from './task-problems.ts';
 
@@ -35,9 +36,11 @@ export class TaskQueue {
   readonly #claimer: Claimer;
   readonly #news: TaskNews;
   readonly #polls = new LongPolls();
-  readonly #enqueues = requestBatcher<TaskToStore[], (Enqueued | Problem)[]>(
-    (tasks) => tasks.length,
+  readonly #enqueues = new Batcher<TaskToStore[], (Enqueued | Problem)[]>(
+    'The task queue',
     (requests) => this.#enqueueAll(requests),
+    limits.batchItems,
+    (tasks) => tasks.length,
   );
   readonly #completionsByApps = this.#completionBatcher(false);
   readonly #completionsByAdmins = this.#completionBatcher(true);
@@ -55,8 +58,12 @@ export class TaskQueue {
   }
 
   /** Leases the oldest due tasks. Once `signal` aborts, it stops waiting, and gives back what it got. */
-  async claim(queue: string, { limit, lease, wait }: Claim, signal?: AbortSignal): Promise<Task[]> {
-    const request = { queue, limit, leaseMs: toMs(lease) };
+  async claim(
+    queue: string,
+    { limit, lease, wait, lane }: Claim & { lane?: Lane },
+    signal?: AbortSignal,
+  ): Promise<Task[]> {
+    const request = { queue, lane, limit, leaseMs: toMs(lease) };
     const tasks = await this.#polls.until(this.#news.of(queue), wait, signal, () =>
       this.#claimer.claim(request),
     );
@@ -131,8 +138,8 @@ export class TaskQueue {
   }
 
   #completionBatcher(withClusterTasks: boolean): Batcher<Completion[], (Task | Problem)[]> {
-    return requestBatcher(
-      (completions) => completions.length,
+    return new Batcher(
+      'The task queue',
       async (requests) => {
         const stored = await this.#store.complete(requests.flat(), withClusterTasks);
         const tasks = new Map(stored.map((task) => [task.id, task]));
@@ -144,6 +151,8 @@ export class TaskQueue {
         };
         return requests.map((completions) => completions.map(outcomeOf));
       },
+      limits.batchItems,
+      (completions) => completions.length,
     );
   }
 }

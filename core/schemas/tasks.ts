@@ -17,6 +17,19 @@ import {
 /** The queue that holds the cluster's own tasks. */
 export const clusterQueue = 'rankshard';
 
+/** The kinds of task that a worker runs from that queue. */
+export const clusterTaskKinds: readonly string[] = [
+  'verify',
+  'rebuild',
+  'heal',
+  'rerate',
+  'void',
+  'erase',
+  'move',
+  'move-cleanup',
+  'trim',
+];
+
 export const TaskStatus = OneOf(['pending', 'running', 'done', 'failed', 'cancelled']);
 export type TaskStatus = Static<typeof TaskStatus>;
 

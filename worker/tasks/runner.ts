@@ -6,11 +6,12 @@ import { Bell } from '../../core/condition.ts';
 import { limits } from '../../core/limits.ts';
 import { isProblem, Problem } from '../../core/problem.ts';
 import { clusterQueue } from '../../core/schemas/tasks.ts';
+import type { Lane } from '../../index-db/tasks.ts';
 import { Lease } from './lease.ts';
 import type { TaskHandler, TaskHandlers } from './task-handler.ts';
 
 export interface RunnerOptions {
-  /** How many tasks run at once. */
+  /** How many tasks run at once in each lane. */
   readonly concurrency?: number;
   /** How soon another worker takes over from one that has died. */
   readonly leaseSeconds?: number;
@@ -22,8 +23,6 @@ export class TaskRunner {
   readonly #handlers: TaskHandlers;
   readonly #log: Log;
   readonly #options: Required<RunnerOptions>;
-  readonly #running = new Map<Lease, Promise<void>>();
-  readonly #taskEnded = new Bell();
 
   constructor(queue: TaskQueue, handlers: TaskHandlers, log: Log, options: RunnerOptions = {}) {
     this.#queue = queue;
@@ -34,32 +33,40 @@ export class TaskRunner {
 
   /** Runs tasks until `signal` aborts. Then it stops its handlers, and gives their tasks back. */
   async run(signal: AbortSignal): Promise<void> {
-    const { concurrency, leaseSeconds } = this.#options;
-    await repeat('Claiming tasks', this.#log, signal, async () => {
-      const limit = concurrency - this.#running.size;
-      if (limit === 0) return this.#taskEnded.sleep(60_000, signal);
-      const claim = { limit, lease: leaseSeconds, wait: limits.waitSeconds };
-      for (const task of await this.#queue.claim(clusterQueue, claim, signal))
-        this.#start(task as ClusterTask);
-    });
-    for (const lease of this.#running.keys()) lease.abort(new Problem('unavailable', 'The worker stopped.'));
-    await Promise.all(this.#running.values());
+    await Promise.all([this.#runLane('cluster', signal), this.#runLane('users', signal)]);
   }
 
-  #start(task: ClusterTask): void {
+  async #runLane(lane: Lane, signal: AbortSignal): Promise<void> {
+    const { concurrency, leaseSeconds } = this.#options;
+    const running = new Map<Lease, Promise<void>>();
+    const taskEnded = new Bell();
+    await repeat('Claiming tasks', this.#log, signal, async () => {
+      const limit = concurrency - running.size;
+      if (limit === 0) return taskEnded.sleep(60_000, signal);
+      const claim = { lane, limit, lease: leaseSeconds, wait: limits.waitSeconds };
+      for (const task of await this.#queue.claim(clusterQueue, claim, signal)) {
+        const lease = new Lease(this.#queue, task, leaseSeconds);
+        const ended = this.#runTask(task as ClusterTask, lease).finally(() => {
+          running.delete(lease);
+          taskEnded.ring();
+        });
+        running.set(lease, ended);
+      }
+    });
+    for (const lease of running.keys()) lease.abort(new Problem('unavailable', 'The worker stopped.'));
+    await Promise.all(running.values());
+  }
+
+  async #runTask(task: ClusterTask, lease: Lease): Promise<void> {
     const log = this.#log.child({ task: task.id, kind: task.content?.kind, attempt: task.attempt });
-    const lease = new Lease(this.#queue, task, this.#options.leaseSeconds);
-    const ended = this.#attempt(task, lease, log)
-      .catch((error) => {
-        // Either the task is no longer ours, or its lease will run out and it will be tried again.
-        if (!isProblem(error, 'stale_attempt')) logFailure(log, 'Recording the outcome of a task', error);
-      })
-      .finally(() => {
-        lease.release();
-        this.#running.delete(lease);
-        this.#taskEnded.ring();
-      });
-    this.#running.set(lease, ended);
+    try {
+      await this.#attempt(task, lease, log);
+    } catch (error) {
+      // Either the task is no longer ours, or its lease will run out and it will be tried again.
+      if (!isProblem(error, 'stale_attempt')) logFailure(log, 'Recording the outcome of a task', error);
+    } finally {
+      lease.release();
+    }
   }
 
   async #attempt(task: ClusterTask, lease: Lease, log: Log): Promise<void> {

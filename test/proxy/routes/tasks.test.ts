@@ -1,4 +1,7 @@
 import { beforeAll, expect, test, vi } from 'vitest';
+import { clusterTaskKinds } from '../../../core/schemas/tasks.ts';
+import { moveHandlers } from '../../../worker/tasks/move/handlers.ts';
+import { repairHandlers } from '../../../worker/tasks/repair/handlers.ts';
 import type { Api } from '../../support/api.ts';
 import { startCluster, type TestCluster } from '../../support/cluster.ts';
 
@@ -178,6 +181,19 @@ test("an app may watch an erasure, and do nothing else with the cluster's tasks"
   const names = async (caller) => (await caller.all('/v1/queues')).map(({ queue }) => queue);
   expect(await names(api)).not.toContain('rankshard');
   expect(await names(site.api)).toContain('rankshard');
+});
+
+test("the cluster's queue takes only the kinds that a worker runs, and names them", async () => {
+  const kinds = ['trim', ...Object.keys({ ...repairHandlers(site.cluster), ...moveHandlers(site.cluster) })];
+  expect(clusterTaskKinds.toSorted()).toEqual(kinds.toSorted());
+  const path = '/v1/queues/rankshard/tasks';
+  for (const content of [{ kind: 'thumbnail' }, { kind: ['trim'] }, 'trim', null]) {
+    const { status, body } = await site.api.post(path, { content });
+    expect([status, body.detail]).toEqual([400, expect.stringContaining('verify, rebuild, heal')]);
+  }
+  const { items } = await site.api.ok('POST', path, [{ content: {} }, { content: { kind: 'trim' } }]);
+  expect(items).toMatchObject([{ error: { code: 'invalid' } }, { status: 'pending', maxAttempts: 10 }]);
+  await site.cluster.tasks.cancel(items[1].id);
 });
 
 test("a failure of the cluster's own makes it unhealthy, until that work succeeds", async () => {

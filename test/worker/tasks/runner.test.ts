@@ -132,6 +132,21 @@ test('a worker runs only so many tasks at once', async () => {
   await hasReported(tasks, ids[2]);
 });
 
+test('no backlog of erasures holds up the other tasks', async () => {
+  const { tasks, startRunner } = await setUp();
+  const ids = [];
+  for (const kind of ['erase', 'void', 'erase']) ids.push((await tasks.own.enqueue({ kind })).id);
+  const { handler } = endless();
+  const heal = async ({ task }) => {
+    if (task.attempt === 1) throw new Problem('busy', 'Not yet.', { retryAfterSeconds: 0.01 });
+    return 'healed';
+  };
+  startRunner({ erase: handler, void: handler, heal }, { concurrency: 1 });
+  await hasReported(tasks, ids[0]);
+  expect(await tasks.own.resultOf((await tasks.own.enqueue({ kind: 'heal' })).id)).toBe('healed');
+  expect(await tasks.own.counts()).toMatchObject({ running: 1, pending: 2 });
+});
+
 test('equal work is enqueued once while it is unfinished', async () => {
   const { tasks } = await setUp();
   const ensure = async (options = {}) => (await tasks.own.ensure({ kind: 'void', user: 'eve' }, options)).id;

@@ -1,4 +1,5 @@
--- Leases due tasks, oldest first, to each of [{ queue, limit, leaseMs, headMs }]. Never waits for a lock.
+-- Leases due tasks, oldest first, to each of [{ queue, lane, limit, leaseMs, headMs }]. Never waits for a lock.
+-- With a `lane`, it takes only the tasks that lane_of puts there.
 -- Answers each with a row: its tasks, and where the queue's head is now.
 --
 -- Until the next vacuum, a search from the start of a queue steps over every task claimed since the last.
@@ -13,7 +14,8 @@ declare
   ids bigint[];
 begin
   for claim in
-    select * from json_to_recordset(claims) as (queue text, "limit" integer, "leaseMs" integer, "headMs" bigint)
+    select * from json_to_recordset(claims)
+      as (queue text, lane text, "limit" integer, "leaseMs" integer, "headMs" bigint)
   loop
     head := coalesce(from_epoch_ms(claim."headMs"), '-infinity');
     if expire_leases(claim.queue, case when isfinite(head) then recently else head end) then
@@ -23,6 +25,7 @@ begin
     ids := array(
       select id from tasks
       where id <> 0 and queue = claim.queue and status = 'pending' and status_at between head and now()
+        and (claim.lane is null or lane_of(content) = claim.lane)
       order by status_at, id limit claim."limit"
       for update skip locked);
 
