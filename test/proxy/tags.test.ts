@@ -87,3 +87,14 @@ test("a contest closes by the shard's own clock, with no worker to close it", as
   expect(Date.now()).toBeGreaterThanOrEqual(closesMs);
   for (const { at } of await api.all(`/v1/photos/${id}/votes`)) expect(Date.parse(at)).toBeLessThan(closesMs);
 });
+
+test('a prefix that ends in a sigma finds both of its forms, and tags keep their spelling', async ({
+  api,
+}) => {
+  await api.addPhoto({ tags: ['ΟΔΟΣ', 'ΟΔΟΣΗΜΟ', 'οδοντίατρος', 'οδοτ'] });
+  await api.ok('PUT', '/v1/tags/οδοστρωτήρας', { closesAt: '2999-01-01T00:00:00Z' });
+  for (const query of ['ΟΔΟΣ', 'οδοσ', 'οδος&sort=photos']) {
+    const found = await api.all(`/v1/tags?fresh=true&limit=1&prefix=${query}`);
+    expect(found.map(({ tag }) => tag)).toEqual(['οδος', 'οδοσημο', 'οδοστρωτήρας']);
+  }
+});

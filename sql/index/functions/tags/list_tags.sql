@@ -4,19 +4,25 @@ create or replace function list_tags(
   prefix text, by_size boolean, after_photos bigint, after_tag text, page_size integer
 ) returns table (tag text, photos bigint, "closesMs" bigint)
 language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+declare
+  -- A sigma is written ς at the end of a word and σ inside one, and a prefix may end at either place.
+  closed constant text := regexp_replace(prefix, 'σ$', 'ς');
+  unclosed constant text := regexp_replace(prefix, 'ς$', 'σ');
 begin
   return query
   with used as (
     (select t.tag, t.photos from tags t
-    where by_size and t.photos > 0 and t.tag ^@ prefix and (-t.photos, t.tag) > (-after_photos, after_tag)
+    where by_size and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed)
+      and (-t.photos, t.tag) > (-after_photos, after_tag)
     order by -t.photos, t.tag limit page_size)
     union all
     (select t.tag, t.photos from tags t
-    where not by_size and t.photos > 0 and t.tag ^@ prefix and t.tag > after_tag
+    where not by_size and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed) and t.tag > after_tag
     order by t.tag limit page_size)
     union all
     (select c.tag, 0 from contests c
-    where c.closes_at is not null and c.tag ^@ prefix and (c.tag > after_tag or by_size and after_photos > 0)
+    where c.closes_at is not null and (c.tag ^@ closed or c.tag ^@ unclosed)
+      and (c.tag > after_tag or by_size and after_photos > 0)
       and not exists (select from tags t where t.tag = c.tag and t.photos > 0)
     order by c.tag limit page_size)
   )
