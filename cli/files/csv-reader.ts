@@ -8,6 +8,7 @@ import { checkRowLength, countLineEnds, type RowReader, type RowSink } from './r
 /** Text that an export has put an apostrophe before, so that no spreadsheet runs it. See `spreadsheet_text` in SQL. */
 const guarded = /^'[' ]*[-=+@\t\r\n＝＋－＠]/;
 const innerLineEnd = /\n.|\r[^\n]/s;
+const hiddenQuote = 'a quote after a blank does not close on its line. Take out the blank, or close it.';
 
 /**
  * Reads the rows below a CSV header. Blanks around a cell are dropped unless they are inside its quotes.
@@ -21,12 +22,16 @@ export class CsvReader implements RowReader {
   /** The columns up to the last one that has a name. */
   readonly #width: number;
   readonly #sink: RowSink;
+  /** Matches each quoted cell whole, so that nothing inside one is taken for the start of another. */
+  readonly #blanksBeforeQuote: RegExp;
 
   constructor(head: CsvHead, columns: Columns, sink: RowSink) {
     this.#head = head;
     this.#places = columns.adopt(head.names);
     this.#width = head.names.findLastIndex(Boolean) + 1;
     this.#sink = sink;
+    const separator = `\\u${head.delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    this.#blanksBeforeQuote = new RegExp(`(?<=^|${separator})[^\\S\\r\\n${separator}]*((?:"[^"]*")+)`, 'g');
     this.line = head.lines + 1;
     this.rejectsHeader = `${this.#format(['rejected_line', 'rejected_because', ...head.names])}\n`;
   }
@@ -42,7 +47,8 @@ export class CsvReader implements RowReader {
       const cells = data[0] as string[];
       const lineEnds = hasQuotes && innerLineEnd.test(row) ? countLineEnds(row) : 1;
       const origin = { line: this.line, text: row };
-      if (errors.length === 0) this.#take(hasQuotes ? this.#tidyQuoted(cells, row) : cells.map(tidy), origin);
+      const tidied = errors.length === 0 && (hasQuotes ? this.#tidyQuoted(cells, row) : cells.map(tidy));
+      if (tidied) this.#take(tidied, origin);
       else if (lineEnds === 1)
         this.#sink.reject(origin, 'a quote is out of place. Inside quotes, write "" for one.');
       else throw new Unreadable('a quote is never closed, so the rows after it cannot be told apart.');
@@ -55,7 +61,7 @@ export class CsvReader implements RowReader {
   }
 
   formatRejected({ line, text }: Origin, cause: string): string {
-    return `${this.#format([String(line), cause])}${this.#head.delimiter}${text.replace(/[\r\n]+$/, '')}\n`;
+    return `${this.#format([String(line), cause])}${this.#head.delimiter}${text.replace(/\r?\n?$/, '')}\n`;
   }
 
   #take(cells: (string | null)[], origin: Origin): void {
@@ -84,25 +90,32 @@ export class CsvReader implements RowReader {
   }
 
   /** The parser does not say which cells had quotes, so where that matters the row's text is walked beside them. */
-  #tidyQuoted(cells: string[], row: string, mended = false): (string | null)[] {
+  #tidyQuoted(cells: string[], row: string, mended = false): (string | null)[] | undefined {
     if (cells.every((cell) => cell !== '' && cell.trim() === cell)) return cells.map(unguard);
-    const { delimiter, newline } = this.#head;
+    const { delimiter } = this.#head;
     let at = 0;
     const quoted = cells.map((cell) => {
       const isQuoted = row[at] === '"';
       at = row.indexOf(delimiter, at + cell.length + (isQuoted ? cell.split('"').length + 1 : 0)) + 1;
       return isQuoted;
     });
-    if (!mended && cells.some((cell, place) => !quoted[place] && /^\s+"/.test(cell))) {
-      // In `a, "b, c"` the blank hid the quote from the parser.
-      const tight = row.replace(/("[^"]*")|( +)(?=")| +|^\n/g, (all, _, blanks) =>
-        blanks || all === '\n' ? '' : all,
-      );
-      const [again = []] = Papa.parse<string[]>(tight, { delimiter, newline }).data;
-      return this.#tidyQuoted(again, tight, true);
+    if (cells.some((cell, place) => !quoted[place] && /^\s+"/.test(cell))) {
+      if (mended) throw new Unreadable(hiddenQuote);
+      return this.#mend(row);
     }
     const empty = quoted.every(Boolean) ? null : '';
     return cells.map((cell, place) => (quoted[place] ? unguard(cell) || empty : tidy(cell)));
+  }
+
+  /** In `a, "b, c"` the blank hid the quote from the parser. Gives undefined if a quote is out of place. */
+  #mend(row: string): (string | null)[] | undefined {
+    const { delimiter, newline } = this.#head;
+    const tight = row.replace(/^\n/, '').replace(this.#blanksBeforeQuote, '$1');
+    const { data, errors } = Papa.parse<string[]>(tight, { delimiter, newline });
+    // What follows the row's own line end is one more row, an empty one.
+    if (errors.length === 0 && data.length === 2) return this.#tidyQuoted(data[0] as string[], tight, true);
+    if (errors[0]?.code !== 'InvalidQuotes') throw new Unreadable(hiddenQuote);
+    return undefined;
   }
 
   #format(cells: string[]): string {
