@@ -26,6 +26,8 @@ const plainUtc =
 /** From 1973 on. Shorter numbers could as well be a spreadsheet's days, or 20240131. */
 const unixSeconds = /^[1-9]\d{8,9}([.,]\d+)?$/;
 const unixMs = /^[1-9]\d{11,12}$/;
+/** 202401311830 is also a count of milliseconds, in 1976. */
+const runTogether = /^(19|20)\d\d(0[1-9]|1[0-2])([0-2]\d|3[01])([01]\d|2[0-3])[0-5]\d$/;
 
 const months = 'january february march april may june july august september october november december'.split(
   ' ',
@@ -39,7 +41,7 @@ const fourCenturiesMs = 146_097 * dayMs;
 export class TimeParser {
   readonly #options: TimeOptions;
   readonly #zone: Intl.DateTimeFormat | undefined;
-  /** The zone's offset by quarter of an hour, since asking for it takes longer than all else in a row. */
+  /** The zone's offset at the start of each day, since asking for it takes longer than all else in a row. */
   readonly #offsets = new LRUCache<number, number>({ max: 100_000 });
   #notedUtc = false;
 
@@ -57,7 +59,7 @@ export class TimeParser {
     const text = typeof value === 'object' ? '' : String(value);
     if (plainUtc.test(text)) return Date.parse(text);
     if (unixSeconds.test(text)) return Math.round(Number(text.replace(',', '.')) * 1000);
-    if (unixMs.test(text)) return Number(text);
+    if (unixMs.test(text) && !runTogether.test(text)) return Number(text);
     const parts = yearFirst.exec(text) ?? this.#reordered(text, label);
     if (!parts) throw badCell(label, value, 'is not a time, such as 2024-01-31T18:30:00Z or Unix seconds.');
     const wallMs = wallClockMs(parts);
@@ -97,10 +99,19 @@ export class TimeParser {
   }
 
   #offsetAt(timeMs: number): number {
-    const quarter = Math.floor(timeMs / (15 * minuteMs));
-    const offset = this.#offsets.get(quarter) ?? offsetMs(this.#zone?.format(timeMs).split('GMT')[1] ?? '');
-    this.#offsets.set(quarter, offset);
+    const day = Math.floor(timeMs / dayMs);
+    const offset = this.#offsetOn(day);
+    return offset === this.#offsetOn(day + 1) ? offset : this.#askZone(timeMs);
+  }
+
+  #offsetOn(day: number): number {
+    const offset = this.#offsets.get(day) ?? this.#askZone(day * dayMs);
+    this.#offsets.set(day, offset);
     return offset;
+  }
+
+  #askZone(timeMs: number): number {
+    return offsetMs(this.#zone?.format(timeMs).split('GMT')[1] ?? '');
   }
 }
 
@@ -124,7 +135,7 @@ function wallClockMs(parts: readonly (string | undefined)[]): number {
 
 function offsetMs(zone: string): number {
   if (zone === 'Z' || zone === '+00') return 0;
-  const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d):?(\d\d)?/.exec(zone) ?? [];
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?:?(\d\d)?/.exec(zone) ?? [];
   if (Number(hours) > 23 || Number(minutes) > 59) return Number.NaN;
-  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * minuteMs;
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000;
 }

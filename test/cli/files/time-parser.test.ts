@@ -26,6 +26,7 @@ test.for([
   ['01/02/2024', 'Pass --date-order'],
   ['45322', 'is not a time'],
   ['20240131', 'is not a time'],
+  ['202401311830', 'is not a time'],
   ['31/01/24', 'is not a time'],
   ['2024-01-31 18:30 EST', 'is not a time'],
   ['2023-02-29', 'not a date and time that exists'],
