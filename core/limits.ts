@@ -28,4 +28,7 @@ export const limits = {
   queuedMs: 5000,
   /** One row of an imported file. */
   lineBytes: 256 * 1024,
+  /** The serial numbers that an import's ids may leave unused, each of which costs every proxy two bytes. */
+  skippedSerials: 10_000_000,
+  skippedSerialsPerRow: 10,
 } as const;

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { badRow, type Origin, type RowSource } from '../../cluster/files/origin.ts';
+import { limits } from '../../core/limits.ts';
 import { orProblem, Problem } from '../../core/problem.ts';
 import type { Columns } from './columns.ts';
 import { readCsvHead } from './csv-head.ts';
@@ -19,8 +20,8 @@ export interface InputOptions {
   readonly note: (message: string) => void;
 }
 
-/** Enough text to find the header in. */
-const headLength = 32 * 1024;
+/** Enough text to find the header in, since that is a row like any other. */
+const headLength = limits.lineBytes + 1;
 
 /** A CSV or JSON Lines file, read once as a stream of checked rows. */
 export class InputFile<Row> implements RowSource<Row> {
@@ -101,6 +102,7 @@ export class InputFile<Row> implements RowSource<Row> {
     }
     if (/^\s*\{\s*["}]/.test(start)) return { reader: new JsonLinesReader(this.#columns, sink), skip: 0 };
     const head = readCsvHead(start, this.#columns, this.#options.header);
+    checkRowLength(start.slice(0, head.length));
     const reader = orProblem(() => new CsvReader(head, this.#columns, sink));
     if (reader instanceof Problem) throw badRow(this.name, head.lines || 1, reader.message);
     if (head.titles.length > 0)

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { type Static, Type } from '@sinclair/typebox';
 import { checker } from '../../core/check.ts';
 import { slotCount } from '../../core/hash.ts';
+import { limits } from '../../core/limits.ts';
 import { maxSerial } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { parseRating } from '../../core/rating.ts';
@@ -41,6 +42,7 @@ export async function readManifest(path: string): Promise<Manifest> {
       contest.tag = parseTag(contest.tag);
       parseTime(contest.closesAt, 'closesAt');
     }
+    checkSerials(manifest);
     return manifest;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
@@ -50,4 +52,14 @@ export async function readManifest(path: string): Promise<Manifest> {
       `There is no ${path}, so this is not a finished export. Export again, or pass --photos and --votes.`,
     );
   }
+}
+
+/** An export may skip ten times what other files may, since deleted photos have used their serial numbers. */
+function checkSerials({ serials, rows }: Manifest): void {
+  const skipped = serials.reduce((sum, [, serial]) => sum + serial, 0) - rows.photos;
+  if (skipped <= 10 * (limits.skippedSerials + rows.photos * limits.skippedSerialsPerRow)) return;
+  throw new Problem(
+    'invalid',
+    `its serials skip ${skipped} numbers, and each costs every proxy memory. Copy it again, or export again.`,
+  );
 }

@@ -1,13 +1,10 @@
 import { slotCount } from '../../core/hash.ts';
+import { limits } from '../../core/limits.ts';
 import { type PhotoId, photoId, serialOfPhoto, slotOfPhoto } from '../../core/photo-id.ts';
 import type { Caller } from '../../shard-db/caller.ts';
 import { readSerials, reserveSerials, type SlotSerial } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
 import { PieceWriter } from './piece-writer.ts';
-
-/** Every proxy keeps two bytes for each serial number up to a slot's highest, so gaps are rationed: 20 MB of them. */
-const spareSerials = 10_000_000;
-const sparePerPhoto = 10;
 
 /** The last serial number given out in each slot that has had a photo. */
 export async function readLastSerials({ topology }: Links): Promise<SlotSerial[]> {
@@ -18,7 +15,7 @@ export async function readLastSerials({ topology }: Links): Promise<SlotSerial[]
 export class Serials {
   readonly #used = new Int32Array(slotCount);
   readonly #wanted = new Int32Array(slotCount);
-  #spare = spareSerials;
+  #spare = limits.skippedSerials;
 
   /** `carried` are those of the cluster that an export came from, whose deleted photos' ids stay unused. */
   constructor(used: readonly SlotSerial[], carried: readonly SlotSerial[]) {
@@ -28,7 +25,7 @@ export class Serials {
 
   /** Allows for the gaps that a file of this many photos may fairly have. */
   expect(photos: number): void {
-    this.#spare += photos * sparePerPhoto;
+    this.#spare += photos * limits.skippedSerialsPerRow;
   }
 
   /** Takes an id, unless that would leave too many serial numbers unused. */

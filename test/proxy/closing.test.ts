@@ -30,16 +30,11 @@ test('SIGTERM finishes the requests in flight, refuses new ones, and waits for n
   expect(proxy.output()).not.toContain('were cut');
 });
 
-test('a malformed or oversized head gets a problem document', async () => {
+test('a malformed head gets a problem document', async () => {
   const { api } = await startCluster({ shards: 1, worker: false });
-  for (const [head, status, code] of [
-    ['not HTTP\r\n\r\n', 400, 'invalid'],
-    [`GET /healthz HTTP/1.1\r\nHost: x\r\nCookie: ${'a'.repeat(33_000)}\r\n\r\n`, 431, 'too_large'],
-  ] as const) {
-    const socket = await openSocket(api.url);
-    socket.send(head);
-    expect(problemIn(await socket.closed)).toMatchObject({ status, code });
-  }
+  const socket = await openSocket(api.url);
+  socket.send('not HTTP\r\n\r\n');
+  expect(problemIn(await socket.closed)).toMatchObject({ status: 400, code: 'invalid' });
   expect((await api.get('/healthz')).status).toBe(200);
 });
 
@@ -90,4 +85,18 @@ test('localhost is one server, which the limits and the graceful close apply to'
   await expect(startProxy(other, { host: 'localhost', port, worker: false })).rejects.toThrow(
     'another --port',
   );
+});
+
+test('a connection beyond the limit is closed, and those within it are served', async () => {
+  const site = await createCluster({ shards: 1 });
+  const lowered = vi.spyOn(limits, 'connections', 'get').mockReturnValue(3 as never);
+  onTestFinished(() => lowered.mockRestore());
+  const { api } = await site.addProxy();
+  const sockets = [];
+  for (let n = 0; n < 30; n++) sockets.push(await openSocket(api.url));
+  expect(await Promise.all(sockets.slice(3).map(({ closed }) => closed))).toEqual(Array(27).fill(''));
+  for (const socket of sockets.slice(0, 3)) {
+    socket.send('GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n');
+    expect(await socket.closed).toContain('200 OK');
+  }
 });

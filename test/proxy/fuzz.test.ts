@@ -1,14 +1,13 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { keyCursors, textCursors } from '../../core/cursor.ts';
-import { parsePhotoId } from '../../core/photo-id.ts';
-import { orProblem } from '../../core/problem.ts';
+import { formatPhotoId, parsePhotoId } from '../../core/photo-id.ts';
+import { orProblem, Problem } from '../../core/problem.ts';
+import { foldTag } from '../../core/tag.ts';
 import { test } from '../support/fixtures.ts';
+import { fuzzing } from '../support/fuzz.ts';
 
 type Schema = ReturnType<typeof JSON.parse>;
-
-const seed = Number(process.env.FUZZ_SEED ?? 1);
-const runsPerRoute = Number(process.env.FUZZ_RUNS ?? 40);
 
 /** Names of things that exist, so that requests get past their look-ups. */
 const known = ['8edd-1', 'fa47-1', 'alice', 'sun', 'k', '1', '2', 'jobs'];
@@ -112,7 +111,7 @@ test('no request that the OpenAPI document suggests gives a 500, hangs, or stops
         ? valuesOf(Object.values<Schema>(requestBody.content)[0].schema, document)
         : fc.constant(undefined),
     );
-    for (const [drawn, body] of fc.sample(requests, { seed, numRuns: runsPerRoute })) {
+    for (const [drawn, body] of fc.sample(requests, fuzzing(40))) {
       const values: Record<string, unknown> = Object(drawn);
       const query = Object.keys(properties)
         .filter((name) => name in values && !path.includes(`{${name}}`))
@@ -137,11 +136,35 @@ test('any text is an id or a cursor, or gets a problem', () => {
   fc.assert(
     fc.property(fc.oneof(text, encoded, fc.stringMatching(/^[0-9a-g]{3,5}-\d{0,12}$/)), (input) => {
       const id = orProblem(() => parsePhotoId(input));
-      if (typeof id === 'number') expect(Number.isSafeInteger(id) && id > 0).toBe(true);
+      if (typeof id === 'number') expect(formatPhotoId(id)).toBe(input);
       for (const cursors of [keyCursors, textCursors]) {
         expect(orProblem(() => cursors.parse(['top'], input))).toMatchObject({ code: 'invalid' });
       }
     }),
-    { seed, numRuns: 2000 },
+    fuzzing(2000),
+  );
+});
+
+test('a cursor that was altered is refused, or still means the same place', () => {
+  const edit = fc.tuple(fc.nat(), fc.nat(2), fc.string({ maxLength: 2 }));
+  const property = fc.property(fc.string({ unit: 'binary' }), edit, (place, [where, cut, added]) => {
+    const cursor = textCursors.page(['tags'], [place, ''], 1, (item) => item).next!;
+    const at = where % cursor.length;
+    const read = orProblem(() =>
+      textCursors.parse(['tags'], cursor.slice(0, at) + added + cursor.slice(at + cut)),
+    );
+    return read instanceof Problem || read === place;
+  });
+  fc.assert(property, fuzzing(2000));
+});
+
+test('a stored tag spells itself, so that it can be asked for and imported again', () => {
+  const unit = fc.oneof(
+    fc.constantFrom(...'İΣΆẞǅ \u0307\u0301\u0345\u2000'),
+    fc.string({ unit: 'binary', maxLength: 1 }),
+  );
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => foldTag(foldTag(text)) === foldTag(text)),
+    fuzzing(2000),
   );
 });

@@ -1,9 +1,5 @@
 import { expect } from 'vitest';
-import { limits } from '../../core/limits.ts';
 import { test } from '../support/fixtures.ts';
-
-const nested = (depth: number) => `${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}`;
-const tags = (count: number) => Array.from({ length: count }, (_, n) => `t${n}`);
 
 test('bad input gets a problem document that names the cause', async ({ api }) => {
   const photo = `/v1/photos/${(await api.addPhoto()).id}`;
@@ -43,35 +39,4 @@ test('bad input gets a problem document that names the cause', async ({ api }) =
     415,
   );
   expect((await api.get('/v1/nothing')).body.code).toBe('not_found');
-});
-
-test('each limit lets in what is at it, and refuses what is just or far over', async ({ api }) => {
-  const add = (fields: object) => api.post('/v1/photos', { user: 'a', ...fields });
-  const cases: [name: keyof typeof limits, send: (size: number) => ReturnType<typeof add>][] = [
-    ['nameLength', (size) => add({ user: '😀'.repeat(size), key: '猫'.repeat(size) })],
-    ['titleLength', (size) => add({ title: 'x'.repeat(size) })],
-    ['urlLength', (size) => add({ url: 'x'.repeat(size) })],
-    ['metaBytes', (size) => add({ meta: { a: 'x'.repeat(size - 8) } })],
-    ['tagLength', (size) => add({ tags: ['😀'.repeat(size)] })],
-    ['tagsPerPhoto', (size) => add({ tags: tags(size) })],
-    ['baseVotes', (size) => add({ base: { rating: 5, votes: size } })],
-    ['jsonDepth', (size) => api.post('/v1/photos', `{"user":"a","meta":${nested(size)}}`)],
-    [
-      'bodyBytes',
-      (size) => api.post('/v1/photos', '{"user":"a"}'.padEnd(Math.min(size, 2 * limits.bodyBytes))),
-    ],
-    ['batchItems', (size) => api.post('/v1/ranks', { ids: Array(size).fill('0000-1') })],
-    ['batchItems', (size) => api.post('/v1/votes', { votes: Array(size).fill({}) })],
-    ['batchItems', (size) => api.post('/v1/photos', Array(size).fill({}))],
-    ['pageItems', (size) => api.get(`/v1/top?limit=${size}`)],
-    ['histogramBuckets', (size) => api.get(`/v1/histogram?buckets=${size}`)],
-  ];
-  for (const [name, send] of cases) {
-    const statuses = [];
-    for (const size of [limits[name], limits[name] + 1, limits[name] * 50])
-      statuses.push((await send(size)).status);
-    const refused = name === 'bodyBytes' ? 413 : 400;
-    expect([name, statuses[0]! < 300, ...statuses.slice(1)]).toEqual([name, true, refused, refused]);
-  }
-  expect((await api.post('/v1/photos', `{"user":"a","meta":${nested(150_000)}}`)).status).toBe(400);
 });

@@ -55,6 +55,8 @@ describe('these read as the clean file does', () => {
       'names in capitals, and an empty last column',
       clean.replace('key,voter', ' KEY ,Voter').replaceAll('\n', ',\n'),
     ],
+    ['files joined with their BOMs', clean.replace('sky', '\uFEFF"key","voter","score","at"\nsky')],
+    ['a header longer than a chunk', clean.replace(',at', `,${' '.repeat(100_000)}at`)],
     ['a repeated header', clean.replace('sky', 'key,voter,score,at\nsky')],
     [
       'other names',
@@ -114,6 +116,12 @@ describe('these get a message that names the cause', () => {
       `${clean}a,"b,3,\n${many}${many}`,
       `line 4: the row is longer than ${limits.lineBytes}`,
     ],
+    [
+      'a blank that hides a quote from the parser',
+      'key,score,voter\na,3, "b\nc"\n',
+      'line 2: a quote after a blank does not close on its line',
+    ],
+    ['text after such a quote', 'key,score,voter\na,3, "b" c\n', 'line 2: a quote is out of place'],
     ['a JSON array', '[{"key":"a"}]', 'is one JSON array'],
     ['broken JSON', `${jsonLines},`, 'line 3: the row is not valid JSON'],
     [
@@ -132,6 +140,10 @@ test('half stars from 1.5 to 5 go in exactly', async () => {
   expect(rows.map(({ score }) => score)).toEqual([
     15_000, 20_000, 25_000, 30_000, 35_000, 40_000, 45_000, 50_000,
   ]);
+});
+
+test('blanks and quotes inside a cell stay, beside a quoted cell with a blank before it', async () => {
+  expect(await photos('key,title\nthe "sea", "a, b"\n')).toMatchObject([{ key: 'the "sea"', title: 'a, b' }]);
 });
 
 test('Windows-1252 keeps its euro sign and curly quotes', async () => {
