@@ -44,11 +44,6 @@ export async function deleteReader(index: Database, name: string): Promise<void>
   await index.value('delete_reader', name);
 }
 
-/** Makes every reader answer 410 until it is reset. */
-export async function rewindReaders(index: Database): Promise<void> {
-  await index.value('rewind_readers');
-}
-
 export function ackRecords(index: Database, name: string, position: number): Promise<Reader> {
   return index.value('ack_records', name, position);
 }

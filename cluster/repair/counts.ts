@@ -10,7 +10,7 @@ import { applyRatingCommands, readCounters, rebuildSource } from '../../index-db
 import { readTagCounts } from '../../index-db/repair.ts';
 import { recountRatings, recountTags } from '../../shard-db/repair.ts';
 import type { Shard } from '../../shard-db/shard.ts';
-import { type Check, type Inspection, relayWaitMs } from './inspection.ts';
+import type { Check, Inspection } from './inspection.ts';
 import { inPieces } from './sweep.ts';
 
 type Counts<Key> = readonly (readonly [Key, number])[];
@@ -77,10 +77,10 @@ function recount<Copy extends { readonly progress: Progress }, Recount>(
   readCopy: () => Promise<Copy>,
   count: (shard: Shard, slots: readonly SlotRange[], at: Checkpoint) => Promise<Recount>,
 ): Promise<{ copy: Copy; recounts: Recount[] }> {
-  const { topology, barrier } = inspection.cluster;
+  const { topology } = inspection.cluster;
   return topology.retrying(async () => {
     // This keeps short what the shards must take back out.
-    await barrier.indexed(relayWaitMs, inspection.signal);
+    await inspection.settle('counters');
     await topology.refresh();
     const { map, shards } = topology;
     const copy = await readCopy();

@@ -46,7 +46,7 @@ export async function resolveDoubts<Key extends Entry, Stored>(
   const rounds: { keys: Key[]; before: (Placing | null)[] }[] = [];
   for (const keys of inPieces(doubts, doubtsPerCall))
     rounds.push({ keys, before: await placingsOf(topology, keys) });
-  if (rounds.length > 0) await inspection.settle();
+  if (rounds.length > 0) await inspection.settle(kind.part);
 
   const details: string[] = [];
   let hasRestated = false;
@@ -73,6 +73,6 @@ export async function resolveDoubts<Key extends Entry, Stored>(
     }
     for (const { detail } of sure) details.push(detail);
   }
-  if (hasRestated) await inspection.settle();
+  if (hasRestated) await inspection.settle(kind.part);
   inspection.note(kind.part, details);
 }

@@ -37,6 +37,7 @@ export class Inspection {
   readonly #parts: Findings['parts'];
   readonly #differences: Findings['differences'][number][];
   readonly #patient = new Map<Database, Database>();
+  #waitedMs = 0;
 
   constructor(cluster: Cluster, { taskId, signal, turnHolder, soFar }: InspectionOptions) {
     this.cluster = cluster;
@@ -74,9 +75,16 @@ export class Inspection {
     return { ...shard, database };
   }
 
-  /** Waits until every write so far is in the index database and on the boards. */
-  async settle(): Promise<void> {
-    await this.cluster.barrier.settled(relayWaitMs, this.signal);
+  /** How long it has waited at the barrier in all. */
+  get waitedMs(): number {
+    return this.#waitedMs;
+  }
+
+  /** Waits until every write so far has reached a part. All but the boards are in the index database. */
+  async settle(part: DerivedPart): Promise<void> {
+    const startMs = performance.now();
+    await this.cluster.barrier[part === 'boards' ? 'settled' : 'indexed'](relayWaitMs, this.signal);
+    this.#waitedMs += performance.now() - startMs;
   }
 
   async close(): Promise<void> {

@@ -37,7 +37,7 @@ const steps: readonly Step[] = [
   { part: 'boards', name: 'board counters', check: checkBoardCounters },
 ];
 
-/** After each piece it rests for this share of the time that the piece took, to leave room for votes. */
+/** After each piece it rests for this share of the time that it worked, to leave room for votes. */
 const restShare = 0.5;
 
 /** Runs the checks of some parts or all, from where an earlier attempt left off. Yields after every piece. */
@@ -46,6 +46,7 @@ export async function* runSteps(
   only: readonly DerivedPart[] | undefined,
   resumed: InspectionProgress | null,
 ): AsyncGenerator<InspectionProgress> {
+  const workClockMs = (): number => performance.now() - inspection.waitedMs;
   const first = steps.findIndex(({ name }) => name === resumed?.step);
   // A mover may have come and died since the last attempt, and only the map's check makes way for its cleanup.
   if (first > 0) await checkMap(inspection, undefined).next();
@@ -60,12 +61,12 @@ export async function* runSteps(
     if (index < first || !isWanted || from?.slot === slotCount) continue;
 
     inspection.note(part, []);
-    let startMs = performance.now();
+    let startMs = workClockMs();
     for await (const place of check(inspection, from)) {
       const [done, total] = [index * slotCount + place.slot, steps.length * slotCount];
       yield { done, total, unit: 'slots', step: name, place, findings: inspection.findings };
-      if (place.slot < slotCount) await sleep(restShare * (performance.now() - startMs), inspection.signal);
-      startMs = performance.now();
+      if (place.slot < slotCount) await sleep(restShare * (workClockMs() - startMs), inspection.signal);
+      startMs = workClockMs();
     }
   }
 }

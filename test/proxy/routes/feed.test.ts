@@ -1,5 +1,4 @@
 import { expect, vi } from 'vitest';
-import { rewindReaders } from '../../../index-db/readers.ts';
 import { test } from '../../support/fixtures.ts';
 import { addReader, messagesOf, postMessages } from '../../support/reader.ts';
 
@@ -100,7 +99,7 @@ test('after a rewind a reader gets 410 until it is reset', async ({ api, site })
   await expectGone(overtaken);
 
   expect(messagesOf(await marked.read('limit=5'))).toEqual(['another first']);
-  await rewindReaders(site.index);
+  await site.index.value('rewind_readers');
   await expectGone(marked);
   await api.ok('PUT', marked.path, { from: 'start', reset: true });
   expect(messagesOf(await marked.read('limit=5'))).toEqual(['another first']);
