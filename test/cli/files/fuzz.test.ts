@@ -144,7 +144,9 @@ test('whatever is accepted is imported, and the cluster stays sound', async () =
         note,
       });
       try {
-        const valid = await fileImport.check();
+        const valid = await fileImport.check().catch(onlyProblems);
+        // Bad rows are set aside, so only a manifest that does not fit the files or the cluster can stop it.
+        if (valid instanceof Problem) return expect(valid.message).toContain('export');
         const counts = await fileImport.write();
         for (const kind of ['photos', 'votes'] as const) {
           expect(counts[kind].rejected).toBe(valid[kind].rejected);

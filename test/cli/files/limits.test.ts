@@ -1,7 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { readManifest } from '../../../cluster/files/manifest.ts';
+import { Serials } from '../../../cluster/files/serials.ts';
 import { limits } from '../../../core/limits.ts';
+import { maxSerial, photoId } from '../../../core/photo-id.ts';
 import { runCli } from '../../support/cli.ts';
 import { createCluster } from '../../support/cluster.ts';
 import { fileWith } from '../../support/files.ts';
@@ -58,6 +60,17 @@ test('bad rows at the limit, of the characters that patterns and the parser dwel
   expect(JSON.parse((await dryRun(text.join('\n'))).stdout).photos).toEqual({ valid: 0, rejected: 30 });
 });
 
+test("a file's ids may skip only so many serial numbers", () => {
+  const serials = new Serials([], []);
+  serials.expect(1);
+  const most = limits.skippedSerials + limits.skippedSerialsPerRow;
+  expect([maxSerial, most + 1, most].map((serial) => serials.tryTake(photoId(7, serial)))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+});
+
 test('an export may skip only so many serial numbers', async () => {
   const read = async (serial: number) => {
     const manifest = {
@@ -71,6 +84,5 @@ test('an export may skip only so many serial numbers', async () => {
   };
   const most = 1 + 10 * (limits.skippedSerials + limits.skippedSerialsPerRow);
   expect((await read(most)).serials).toEqual([[7, most]]);
-  for (const serial of [most + 1, 2 ** 31 - 1])
-    await expect(read(serial)).rejects.toThrow('its serials skip');
+  for (const serial of [most + 1, maxSerial]) await expect(read(serial)).rejects.toThrow('its serials skip');
 });
