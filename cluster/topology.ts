@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Batcher } from '../core/batcher.ts';
 import { Condition, sleep } from '../core/condition.ts';
 import type { Role } from '../core/key.ts';
@@ -7,6 +8,7 @@ import { SlotMap, type SlotRange } from '../core/slot-map.ts';
 import { readTopology, type StoredShard, type StoredTopology } from '../index-db/topology.ts';
 import { Database } from '../postgres/database.ts';
 import type { Shard } from '../shard-db/shard.ts';
+import { Distribution } from './metrics/distribution.ts';
 
 export type MemberShard = Shard & StoredShard;
 
@@ -19,10 +21,19 @@ export interface Part {
 /** How long a call waits for its slots to settle, and how often it looks. */
 const moving = { giveUpMs: 5000, retryMs: 5 };
 
+const holdBoundsSeconds = [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.25, 0.5, 1, 5];
+
+type CallKind = 'read' | 'write';
+
 /** The live copy of the shards, the slot map, the settings and the keys. It outlasts an outage of the index. */
 export class Topology {
   /** Notified after each refresh. */
   readonly refreshed = new Condition();
+  /** How long calls have waited for moving slots, in seconds. One that only needed a newer map has not waited. */
+  readonly holds: Readonly<Record<CallKind, Distribution>> = {
+    read: new Distribution(holdBoundsSeconds),
+    write: new Distribution(holdBoundsSeconds),
+  };
   readonly #refreshes: Batcher<void, void>;
   #stored!: StoredTopology;
   #map!: SlotMap;
@@ -86,8 +97,9 @@ export class Topology {
   }
 
   /** Runs `work`, and again on a newer map for as long as it meets slots that are moving. */
-  retrying<Result>(work: () => Promise<Result>): Promise<Result> {
-    return work().catch((error) => this.#retry(work, error));
+  retrying<Result>(work: () => Promise<Result>, kind: CallKind = 'read'): Promise<Result> {
+    const map = this.#map;
+    return work().catch((error) => this.#retry(work, kind, map, error));
   }
 
   /** Runs `work` on the owner of a slot. */
@@ -105,27 +117,39 @@ export class Topology {
     await Promise.all(this.shards.map(({ database }) => database.close()));
   }
 
-  async #retry<Result>(work: () => Promise<Result>, firstError: unknown): Promise<Result> {
-    const giveUpAtMs = performance.now() + moving.giveUpMs;
-    let error = firstError;
-    while (isProblem(error, 'wrong_shard') && performance.now() < giveUpAtMs) {
-      await this.#pauseAndRefresh();
-      try {
-        return await work();
-      } catch (next) {
-        error = next;
+  /** `error` is what `work` threw on the map `tried`. */
+  async #retry<Result>(
+    work: () => Promise<Result>,
+    kind: CallKind,
+    tried: SlotMap,
+    error: unknown,
+  ): Promise<Result> {
+    const refusedAtMs = performance.now();
+    let heldMs = 0;
+    try {
+      while (isProblem(error, 'wrong_shard') && heldMs < moving.giveUpMs) {
+        if (this.#map === tried) await this.refresh();
+        const mustWait = this.#map === tried;
+        if (mustWait) await this.#sharedPause();
+        if (mustWait || heldMs > 0) heldMs = performance.now() - refusedAtMs;
+        tried = this.#map;
+        try {
+          return await work();
+        } catch (next) {
+          error = next;
+        }
       }
+      throw error;
+    } finally {
+      if (heldMs > 0) this.holds[kind].add(heldMs / 1000);
     }
-    throw error;
   }
 
   /** All held calls share one pause, so they go on together, in the order in which they came. */
-  #pauseAndRefresh(): Promise<void> {
-    this.#pause ??= sleep(moving.retryMs)
-      .then(() => this.refresh())
-      .finally(() => {
-        this.#pause = undefined;
-      });
+  #sharedPause(): Promise<void> {
+    this.#pause ??= sleep(moving.retryMs).finally(() => {
+      this.#pause = undefined;
+    });
     return this.#pause;
   }
 
@@ -144,8 +168,8 @@ export class Topology {
     for (const { id, database } of before.values()) {
       if (this.#shards.get(id)?.database !== database) database.retire();
     }
+    if (!isDeepStrictEqual(stored.ranges, this.#stored?.ranges)) this.#map = new SlotMap(stored.ranges);
     this.#stored = stored;
-    this.#map = new SlotMap(stored.ranges);
     this.#settings = withDefaults(stored.settings);
     this.#parts = this.shards
       .map((shard) => ({ shard, slots: this.#map.rangesOf(shard.id) }))

@@ -76,6 +76,6 @@ export class Writes {
       limit,
       write.name,
     );
-    return (slot, item) => this.#topology.retrying(() => send(this.#topology.ownerOf(slot), item));
+    return (slot, item) => this.#topology.retrying(() => send(this.#topology.ownerOf(slot), item), 'write');
   }
 }

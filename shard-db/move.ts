@@ -92,6 +92,15 @@ export class MovingShard implements Shard {
     return this.#step('grant_slots', newEpoch, JSON.stringify(grant));
   }
 
+  drop(): Promise<void> {
+    return this.#step('drop_slots');
+  }
+
+  /** `moveEpoch` is that of the move which granted the slots. */
+  open(moveEpoch: number): Promise<void> {
+    return this.#step('open_slots', moveEpoch);
+  }
+
   halt(): Promise<MovePart | null> {
     return this.#step('halt_move');
   }

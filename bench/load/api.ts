@@ -36,8 +36,16 @@ export class Api {
     return this.send({ method: 'POST', path, body });
   }
 
+  metrics(): Promise<string> {
+    return this.#text({ method: 'GET', path: '/metrics' });
+  }
+
   /** Throws unless the reply is a success. */
-  async send<Reply>({ method, path, body }: Request): Promise<Reply> {
+  async send<Reply>(request: Request): Promise<Reply> {
+    return JSON.parse((await this.#text(request)) || 'null');
+  }
+
+  async #text({ method, path, body }: Request): Promise<string> {
     const headers = {
       authorization: `Bearer ${this.key}`,
       ...(body !== undefined && { 'content-type': 'application/json' }),
@@ -49,6 +57,6 @@ export class Api {
     });
     const reply = await text(response);
     if (response.statusCode! >= 300) throw new ReplyError({ method, path }, response.statusCode!, reply);
-    return JSON.parse(reply || 'null');
+    return reply;
   }
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import type { PostgresServer } from '../../cli/local/postgres-server.ts';
 import { spreadVotes } from '../load/loads.ts';
-import { type Load, rateOf, underLoad } from '../load/wrk.ts';
+import { rateOf, underLoad } from '../load/wrk.ts';
 import { latenciesDuring, secondsFor } from '../measure/clock.ts';
 import { beside } from '../measure/rounds.ts';
 import { percentile } from '../measure/statistics.ts';
@@ -12,56 +12,57 @@ import { connected, query, startPostgres } from '../sides/postgres.ts';
 import type { Stage } from '../stage.ts';
 import type { Suite } from '../suite.ts';
 
-const lightVotesPerSecond = 1000;
-
 export const move: Suite = {
   data: 'voted',
   long: true,
   scenarios: {
     async 'add-shard'(stage) {
-      const { added, usual, moving } = await addShard(stage, 'added-shard', spreadVotes(stage.gallery));
-      const [target] = (await stage.rankshard()).shards;
+      const cluster = await stage.rankshard();
+      const added = await startPostgres(cluster.side, 'added-shard');
+      await underTraffic(stage, () => sleep(1000 * options.warmUp));
+      const usual = await underTraffic(stage, () => sleep(1000 * options.totalSeconds));
+      const moving = await underTraffic(stage, () => cluster.run('shard', 'add', added.url()));
+
+      const hot = await query(added, 'select from rankshard.photos where id = $1', [
+        stage.gallery.inLastSlot().id,
+      ]);
+      if (hot.length === 0)
+        throw new Error('The photo with a tenth of the votes was not among those that moved.');
+      await cluster.caughtUp();
+      const metrics = await cluster.api.metrics();
+      const writePause = longestHoldMs(metrics, 'write');
+      if (writePause === 0) throw new Error('No vote met a fence, so its pause is unknown.');
+      console.error(
+        metrics
+          .split('\n')
+          .filter((l) => l.includes('held_'))
+          .join('\n'),
+      ); // DEBUG
       return {
-        move: beside(moving.seconds, await copySeconds(added, target!)),
+        move: beside(moving.seconds, await copySeconds(added, cluster.shards[0]!)),
         votesInMove: beside(moving.voteRate, usual.voteRate),
+        writePause: { value: writePause },
+        readPause: { value: longestHoldMs(metrics, 'read') },
         longestVoteInMove: beside(moving.longestVoteMs, usual.longestVoteMs),
         longestReadInMove: beside(moving.longestReadMs, usual.longestReadMs),
-      };
-    },
-
-    /** Under full load the longest wait is mostly the queue's. A light load shows the fence's own. */
-    async pauses(stage) {
-      const load = { ...spreadVotes(stage.gallery), perSecond: lightVotesPerSecond };
-      const { usual, moving } = await addShard(stage, 'next-shard', load);
-      return {
-        writePause: beside(moving.longestVoteMs, usual.longestVoteMs),
-        readPause: beside(moving.longestReadMs, usual.longestReadMs),
       };
     },
   },
 };
 
-async function addShard(stage: Stage, name: string, votes: Load) {
-  const cluster = await stage.rankshard();
-  const added = await startPostgres(cluster.side, name);
-  await underTraffic(stage, votes, () => sleep(1000 * options.warmUp));
-  const usual = await underTraffic(stage, votes, () => sleep(1000 * options.totalSeconds));
-  const moving = await underTraffic(stage, votes, () => cluster.run('shard', 'add', added.url()));
-
-  const hot = await query(added, 'select from rankshard.photos where id = $1', [
-    stage.gallery.inLastSlot().id,
-  ]);
-  if (hot.length === 0)
-    throw new Error('The photo with a tenth of the votes was not among those that moved.');
-  await cluster.caughtUp();
-  return { added, usual, moving };
+/** The upper bound of the highest bucket that any held call fell into, or 0 if none was held. */
+function longestHoldMs(metrics: string, kind: 'read' | 'write'): number {
+  const line = new RegExp(`^rankshard_held_seconds_bucket\\{kind="${kind}",le="(.+)"\\} (\\d+)$`, 'gm');
+  const buckets = [...metrics.matchAll(line)];
+  const bound = buckets.find(([, , count]) => count === buckets.at(-1)![2])?.[1] ?? '0';
+  return 1000 * Number(bound.replace('Inf', 'Infinity'));
 }
 
 /** Runs `work` under votes, and reads of a kind that must reach a shard. */
-async function underTraffic(stage: Stage, votes: Load, work: () => Promise<unknown>) {
+async function underTraffic(stage: Stage, work: () => Promise<unknown>) {
   const { api } = await stage.rankshard();
   const read = () => api.get(`/v1/photos/${stage.gallery.randomId()}/votes?limit=1`);
-  const { value, totals } = await underLoad(api, votes, () => {
+  const { value, totals } = await underLoad(api, spreadVotes(stage.gallery), () => {
     const seconds = secondsFor(work);
     return Promise.all([seconds, latenciesDuring(seconds, read)]);
   });

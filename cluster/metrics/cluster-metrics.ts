@@ -91,6 +91,9 @@ export function addClusterMetrics(registry: Registry, cluster: Cluster): void {
   addFamily(registry, 'histogram', 'batch_size', 'The items in one call to a shard', () =>
     [...batchSizes].map(([kind, sizes]) => [{ kind }, sizes]),
   );
+  addFamily(registry, 'histogram', 'held_seconds', 'How long calls waited for moving slots', () =>
+    Object.entries(cluster.topology.holds).map(([kind, holds]) => [{ kind }, holds]),
+  );
 
   // All the families, and all the scrapes under way, share one reading.
   let reading: Promise<Facts> | undefined;

@@ -33,7 +33,10 @@ export async function settle(mover: Mover, shards: readonly MovingShard[] = move
   }
 }
 
-/** Gives released slots to the target, and then tells the proxies. */
+/**
+ * Gives released slots to the target. Both shards serve their reads while the map changes, so no read waits. The
+ * target takes writes only once the source has stopped, so none is stale either.
+ */
 export async function handOver(
   { cluster, turn }: Mover,
   source: MovingShard,
@@ -41,24 +44,30 @@ export async function handOver(
   { from, to, epoch }: SlotRange & { readonly epoch: number },
   grant: Grant,
 ): Promise<void> {
-  // If the target has left or lost its copy, the source's copy is still whole.
-  for (const heir of target ? [target, source] : [source]) {
-    const range = { from, to, shard: heir.id, epoch: heir === target ? epoch : source.epoch };
-    if (await heir.grant(grant, range.epoch)) return assignSlots(cluster.index, turn.holder, range);
+  if (target && (await target.grant(grant, epoch))) {
+    await assignSlots(cluster.index, turn.holder, { from, to, shard: target.id, epoch });
+    await source.drop();
+    return target.open(epoch);
   }
-  throw new Error(`Neither ${source.name} nor its target holds the slots from ${from} to ${to}.`);
+
+  // The target has left or lost its copy. The source's is still whole, and it takes the slots back in a new epoch.
+  await source.drop();
+  if (!(await source.grant(grant, source.epoch)))
+    throw new Error(`Neither ${source.name} nor its target holds the slots from ${from} to ${to}.`);
+  await assignSlots(cluster.index, turn.holder, { from, to, shard: source.id, epoch: source.epoch });
+  await source.open(epoch);
 }
 
 async function finish(mover: Mover, source: MovingShard, part: MovePart): Promise<void> {
   if (!part.released) return;
-  const { topology } = mover.cluster;
+  const { topology, heads } = mover.cluster;
   await topology.refresh();
-  const owner = topology.ownerOf(part.from);
-  if (owner.id !== source.id) {
-    // The map is not enough: a target that has failed over since may have lost the grant, and some rows with it.
-    const { ranges } = await mover.cluster.heads.read(owner);
-    if (ranges.some((range) => holdsSlot(range, part.from))) return;
-  }
+  const owner = mover.shards.find(({ id }) => id === topology.map.ownerOf(part.from)) as MovingShard;
+  // The map is not enough: a target that has failed over since may have lost the grant, and some rows with it.
+  const isHandedOver =
+    owner !== source &&
+    (await heads.read(topology.ownerOf(part.from))).ranges.some((range) => holdsSlot(range, part.from));
+  if (isHandedOver) return source.drop().then(() => owner.open(part.epoch));
   const target = mover.shards.find(({ id }) => id === part.peer);
   await handOver(mover, source, target, part, part.released);
 }

@@ -1,4 +1,4 @@
--- Takes over from every earlier mover, stops the move from going forward, and lifts its fence.
+-- Takes over from every earlier mover, stops the move from going forward, and lifts its fence if it may.
 -- Returns this shard's part in it, as { epoch, from, to, role, peer, released }, or null if it has none.
 create or replace function halt_move(mover_epoch bigint) returns json
 language plpgsql as $$

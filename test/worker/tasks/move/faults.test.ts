@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { withTurn } from '../../../../cluster/admin/turn.ts';
 import { migrateCluster } from '../../../../cluster/setup.ts';
@@ -39,15 +40,15 @@ function before(wanted: string, work: () => Promise<unknown>) {
 const slotsOfShards = async (api) =>
   (await api.ok('GET', '/v1/admin/status')).shards.map(({ slots }) => slots);
 
-test('whichever step the mover dies after, the move is settled and nothing is left', {
+test('whichever step the mover dies after, reads go on, the move is settled and nothing is left', {
   timeout: 180_000,
 }, async ({ site, api }) => {
-  const { mover } = await readyToMove(site);
+  const { photo, mover } = await readyToMove(site);
   const expected = await everythingIn(api);
   // A transaction here creates a subscription, holds a snapshot or stops replication.
   const steps = `begin_move begin_move purge_slots publish_slots create_replication_slot transaction
     note_subscription start_copy fence_slots lift_fence fence_slots release_slots grant_slots assign_slots
-    halt_move transaction transaction purge_slots end_move`.split(/\s+/);
+    drop_slots open_slots halt_move transaction transaction purge_slots end_move`.split(/\s+/);
 
   let owned = await slotsOfShards(api);
   for (let count = 1; count <= steps.length; count++) {
@@ -61,6 +62,8 @@ test('whichever step the mover dies after, the move is settled and nothing is le
       return result;
     });
     await expect(dying, steps[count - 1]).rejects.toThrow('Killed.');
+    expect(await api.all(`/v1/photos/${photo.id}/votes`)).toHaveLength(3);
+    expect(site.cluster.topology.holds.read.sum, `reads waited after ${steps[count - 1]}`).toBe(0);
 
     await cleanUp(mover);
     await expectSettled(site.index, site.shards);
@@ -95,6 +98,33 @@ test('a write that meets the fence is held, and lands once, on the new owner', a
   expect(await Promise.all(site.shards.map(async (shard) => (await shard.query(late)).length))).toEqual([
     0, 2,
   ]);
+});
+
+test('while both shards serve the reads of a range, neither takes a write to it', async ({ site }) => {
+  const { photo, mover } = await readyToMove(site);
+  const id = slotOf(photo.user) * 2 ** 32 + 1;
+  const tryBoth = () =>
+    Promise.all(
+      site.shards.map(async (shard) => {
+        const reads = await shard.value('read_photos', [id]).then(Boolean, () => false);
+        const { outcomes } = await shard.value('cast_vote', randomUUID(), 0, id, 'probe', 50_000);
+        return outcomes[0] === 'wrong_shard' ? (reads ? 'reads' : 'nothing') : 'writes';
+      }),
+    );
+  const served = {};
+  await runMover(mover, async (step, run) => {
+    const result = await run();
+    if (/^(release|grant|assign|drop|open)_slots$/.test(step)) served[step] ??= await tryBoth();
+    return result;
+  });
+
+  expect(served).toEqual({
+    release_slots: ['reads', 'nothing'],
+    grant_slots: ['reads', 'reads'],
+    assign_slots: ['reads', 'reads'],
+    drop_slots: ['nothing', 'reads'],
+    open_slots: ['nothing', 'writes'],
+  });
 });
 
 test('a write that is in flight when the fence comes is waited for, and moves with its photo', async ({
