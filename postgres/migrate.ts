@@ -45,6 +45,7 @@ export function migrate(database: Database, kind: DatabaseKind): Promise<SchemaS
         create schema if not exists rankshard;
         set local search_path = rankshard;
         set local check_function_bodies = off`);
+      await dropFunctions(client);
       await migrator(client, kind).migrate();
       const functions = await readFunctions(kind);
       await client.query(functions.text);
@@ -52,6 +53,14 @@ export function migrate(database: Database, kind: DatabaseKind): Promise<SchemaS
       return state;
     }),
   );
+}
+
+/** Replacing one cannot change its result or its parameters' names. `rank_of` stays, as users' views may call it. */
+async function dropFunctions(client: pg.ClientBase): Promise<void> {
+  const { rows } = await client.query(`
+    select string_agg(oid::regprocedure::text, ', ') as signatures from pg_proc
+    where pronamespace = 'rankshard'::regnamespace and proname <> 'rank_of'`);
+  if (rows[0].signatures) await client.query(`drop function ${rows[0].signatures}`);
 }
 
 async function readState(client: pg.ClientBase, name: string, kind: DatabaseKind): Promise<SchemaState> {

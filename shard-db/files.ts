@@ -1,11 +1,10 @@
-import type { Readable } from 'node:stream';
 import pg from 'pg';
-import { to as copyTo } from 'pg-copy-streams';
 import { limits } from '../core/limits.ts';
 import { type PhotoId, serialOfPhoto } from '../core/photo-id.ts';
 import type { NewPhoto } from '../core/photo-input.ts';
 import type { Rating } from '../core/rating.ts';
 import type { SlotRange } from '../core/slot-map.ts';
+import { copyOut } from '../postgres/copy-out.ts';
 import { toMultirange } from '../postgres/slot-ranges.ts';
 import type { Caller } from './caller.ts';
 import type { Shard } from './shard.ts';
@@ -112,24 +111,22 @@ export type ExportedFile = keyof typeof exportedFiles;
 export function exportSlots(
   { database }: Shard,
   range: SlotRange,
-  drain: (file: ExportedFile, rows: Readable) => Promise<void>,
+  write: (file: ExportedFile, rows: Buffer) => void,
 ): Promise<Record<ExportedFile, number>> {
   return database.patiently((patient) =>
     patient.transaction(async (client) => {
-      // One pass along each primary key, whatever the statistics say just after an import.
+      // Merge joins, with the votes along their primary key, whatever the statistics say just after an import.
       await client.query(`
         set local search_path = rankshard; set local timezone = 'UTC'; set local datestyle = 'ISO';
         set local extra_float_digits = 1; set local statement_timeout = 0; set local jit = off;
+        set local work_mem = '32MB'; set local max_parallel_workers_per_gather = 0;
         set local enable_hashjoin = off; set local enable_nestloop = off; set local enable_sort = off`);
       await client.query('select assert_owned($1)', [toMultirange([range])]);
       const counts = { photos: 0, votes: 0 };
       for (const file of ['photos', 'votes'] as const) {
-        const rows = client.query(
-          copyTo(`copy (select * from export_${file}(${range.from}, ${range.to})) to stdout
-            (format csv, force_quote (${exportedFiles[file].quoted}))`),
-        );
-        await drain(file, rows);
-        counts[file] = rows.rowCount;
+        const text = `copy (select * from export_${file}(${range.from}, ${range.to})) to stdout
+          (format csv, force_quote (${exportedFiles[file].quoted}))`;
+        counts[file] = await copyOut(client, text, (rows) => write(file, rows));
       }
       return counts;
     }, 'repeatable read'),

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { execa } from 'execa';
 import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import { unitsPerStar } from '../../core/rating.ts';
 import { importColumns, writeVotes } from '../data/votes.ts';
 import { vote } from '../load/loads.ts';
 import { latenciesDuring, secondsFor } from '../measure/clock.ts';
 import { peakMegabytesDuring } from '../measure/processes.ts';
-import { beside } from '../measure/rounds.ts';
+import { beside, inRounds } from '../measure/rounds.ts';
 import { percentile } from '../measure/statistics.ts';
 import { options } from '../options.ts';
 import { connected, query } from '../sides/postgres.ts';
@@ -49,17 +51,29 @@ export const exporting: Suite = {
     async 'export-all'(stage) {
       const cluster = await stage.rankshard();
       const rows = stage.gallery.size + pastVotes;
-      const copySeconds = await secondsFor(async () => {
+      const folder = join(stage.folder, 'export');
+      /** Each run starts with an empty folder, and with nothing left for the disk to write. */
+      const rateOf = (work: () => Promise<unknown>) => async () => {
+        await rm(folder, { recursive: true, force: true });
+        await mkdir(folder);
+        await execa('sync', ['--file-system', folder]);
+        return rows / (await secondsFor(work));
+      };
+      const copyOut = async () => {
         for (const shard of cluster.shards) {
           for (const table of ['photos', 'tallies', 'votes']) {
             const copy = copyTo(`copy rankshard.${table} to stdout (format csv)`);
-            const file = createWriteStream(join(stage.folder, `${table}-${shard.port}.csv`));
+            const file = createWriteStream(join(folder, `${table}-${shard.port}.csv`));
             await connected(shard, (client) => pipeline(client.query(copy), file));
           }
         }
-      });
-      const seconds = await secondsFor(() => cluster.run('export', '--dir', join(stage.folder, 'export')));
-      return { export: beside(rows / seconds, rows / copySeconds) };
+      };
+      return {
+        export: await inRounds({
+          value: rateOf(() => cluster.run('export', '--dir', folder)),
+          limit: rateOf(copyOut),
+        }),
+      };
     },
   },
 };

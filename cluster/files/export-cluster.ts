@@ -1,8 +1,6 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { appendFileSync, createReadStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { slotCount } from '../../core/hash.ts';
 import { Problem } from '../../core/problem.ts';
 import { withDefaults } from '../../core/settings.ts';
@@ -88,14 +86,14 @@ async function writeRows(
       from = piece.to;
     }
   });
-  for (const kind of kinds) {
+  await inParallel(kinds, kinds.length, async (kind) => {
     const [first, ...others] = ranges.map((range) => partsOf(range)[kind]) as [string, ...string[]];
     for (const part of others) {
-      await appendFile(first, createReadStream(part, { highWaterMark: chunkBytes }));
+      for await (const bytes of createReadStream(part, { highWaterMark: chunkBytes })) append(first, bytes);
       await rm(part);
     }
     await writeFile(first, '', { flag: 'a', flush: true });
-  }
+  });
   return rows;
 }
 
@@ -112,19 +110,19 @@ async function exportPiece(
     const owned = topology.map.ranges.find((range) => holdsSlot(range, wanted.from)) as SlotRange;
     const range = { from: wanted.from, to: Math.min(wanted.to, owned.to) };
     const rows = await exportSlots(topology.ownerOf(range.from), range, (kind, csv) =>
-      appendFile(parts[kind], csv),
+      append(parts[kind], csv),
     );
     return { ...rows, to: range.to };
   });
 }
 
-async function appendFile(path: string, bytes: Readable): Promise<void> {
-  const file = createWriteStream(path, { flags: 'a', highWaterMark: chunkBytes });
-  await pipeline(bytes, file).catch((error) => {
-    // A full disk must not pass for a shard that is down.
-    const isDiskFault = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO'].includes(error.code);
-    throw isDiskFault ? new Problem('internal', `Cannot write ${path}: ${error.message}.`) : error;
-  });
+/** It blocks, so that a slow disk slows the shards down. A full one must not pass for a shard that is down. */
+function append(path: string, bytes: Buffer): void {
+  try {
+    appendFileSync(path, bytes);
+  } catch (error) {
+    throw new Problem('internal', `Cannot write ${path}: ${(error as Error).message}.`);
+  }
 }
 
 /** Read after the rows, so that the serial numbers cover every exported photo. */

@@ -39,7 +39,8 @@ test('init, key, serve, worker and status take empty databases to a first rank',
 test('migrate reloads outdated functions, and older code refuses a newer schema', async () => {
   const { run, shards, index } = await createCluster();
   await shards[1]!.query(
-    `comment on schema rankshard is 'shard older'; create function rankshard.retired() returns int return 1`,
+    `comment on schema rankshard is 'shard older'; create function rankshard.retired() returns int return 1;
+     drop function rankshard.read_head; create function rankshard.read_head() returns int return 1`,
   );
   expect(await run('migrate', '--check')).toMatchObject({
     exitCode: 1,

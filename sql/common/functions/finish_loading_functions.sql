@@ -1,5 +1,4 @@
--- Ends a reload of the function files, in the reload's own transaction.
--- Drops the functions that no file defined, and stamps the schema with what it now holds.
+-- Ends a reload of the function files, and stamps the schema with what it now holds.
 --
 -- Callers enter through plpgsql functions, so those get their search path pinned, and JIT turned off: it
 -- costs more than our statements do. SQL functions stay bare, because a setting would stop their inlining.
@@ -12,19 +11,14 @@ declare
   routine record;
 begin
   for routine in
-    select p.oid::regprocedure as signature, p.xmin = pg_current_xact_id()::xid as reloaded, l.lanname,
-      'plan_cache_mode=force_generic_plan' = any (p.proconfig) as keeps_plan
+    select p.oid::regprocedure as signature, 'plan_cache_mode=force_generic_plan' = any (p.proconfig) as keeps_plan
     from pg_proc p join pg_language l on l.oid = p.prolang
-    where p.pronamespace = 'rankshard'::regnamespace
+    where p.pronamespace = 'rankshard'::regnamespace and l.lanname = 'plpgsql'
   loop
-    if not routine.reloaded then
-      execute format('drop function %s', routine.signature);
-    elsif routine.lanname = 'plpgsql' then
-      execute format('alter function %s set search_path = rankshard set jit = off %s', routine.signature,
-        case when routine.keeps_plan then
-          'set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off'
-        end);
-    end if;
+    execute format('alter function %s set search_path = rankshard set jit = off %s', routine.signature,
+      case when routine.keeps_plan then
+        'set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off'
+      end);
   end loop;
   execute format('comment on schema rankshard is %L', stamp);
 end $$;

@@ -11,8 +11,10 @@ language sql stable as $$
     to_char(from_epoch_ms(p.added_ms) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
     p.hidden::text, nullif(p.meta, '{}')::text,
     t.base_rating / 10000::float8, nullif(t.base_votes, 0), t.rating / 10000::float8, t.votes
-  from photos p
-  join tallies t on t.photo = p.id and t.photo > photo_id(from_slot, 0) and t.photo < photo_id(to_slot, 0),
+  -- Photos lie in the order in which they came, so reading them as they lie and sorting beats following an index.
+  from (select * from photos where id > photo_id(from_slot, 0) and id < photo_id(to_slot, 0) offset 0) p
+  join (select * from tallies where photo > photo_id(from_slot, 0) and photo < photo_id(to_slot, 0) offset 0) t
+    on t.photo = p.id,
   lateral (
     -- Tags that could be misread in the form a|b are written as a JSON array.
     select case
@@ -20,6 +22,5 @@ language sql stable as $$
       else nullif(array_to_string(p.tags, '|'), '')
     end as tags offset 0
   ) l
-  where p.id > photo_id(from_slot, 0) and p.id < photo_id(to_slot, 0)
   order by p.id
 $$;

@@ -6,8 +6,10 @@ language sql stable as $$
   select p.key, p.user_name, spreadsheet_text(v.voter), v.score / 10000::float8, from_epoch_ms(v.at_ms), p.photo
   from (
     -- Spelled once for each photo, not once for each vote.
-    select id, spreadsheet_text(key) as key, spreadsheet_text(user_name) as user_name, format_photo_id(id) as photo
-    from photos where id > photo_id(from_slot, 0) and id < photo_id(to_slot, 0) order by id offset 0
+    select id, spreadsheet_text(key) as key, spreadsheet_text(user_name) as user_name,
+      case when key is null then format_photo_id(id) end as photo
+    from (select * from photos where id > photo_id(from_slot, 0) and id < photo_id(to_slot, 0) offset 0) unsorted
+    order by id offset 0
   ) p
   join votes v on v.photo = p.id and v.photo > photo_id(from_slot, 0) and v.photo < photo_id(to_slot, 0)
 $$;

@@ -3,8 +3,8 @@
 create or replace function spreadsheet_text(value text) returns text
 language sql immutable as $$
   select case
-    -- Letters and digits, without the cost of a regular expression.
-    when ascii(value) between 65 and 65000 or ascii(value) between 48 and 57 then value
+    -- Letters (the 2¹⁵ code points from A on) and digits, without the cost of a regular expression.
+    when (ascii(value) - 65) >> 15 = 0 or ascii(value) between 48 and 57 then value
     when value ~ '^['' ]*[-=+@\t\r\n＝＋－＠]' then '''' || value
     else value
   end
