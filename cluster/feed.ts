@@ -17,7 +17,8 @@ const quietMs = { alone: 20, withHeartbeat: 500 };
 const gapMs = 20;
 /** Followers get control back at least this often. */
 const longestWaitMs = 100;
-const recentChanges = 20_000;
+/** About 20,000 changes. */
+const recentBytes = 2 * 1024 * 1024;
 
 /**
  * This process's one window on the feed. Batches come by signal where they can, and by polling when it hears
@@ -25,10 +26,7 @@ const recentChanges = 20_000;
  */
 export class Feed {
   readonly #index: Database;
-  readonly #recent = new LRUCache<number, FeedBatch>({
-    maxSize: recentChanges,
-    sizeCalculation: ({ changes }) => 10 + changes.length,
-  });
+  readonly #recent = new LRUCache<number, FeedBatch>({ maxSize: recentBytes });
   readonly #reads = new Map<number, Promise<FeedBatch[]>>();
   readonly #news = new Condition();
   #head: FeedMark = { batch: -1, token: 0 };
@@ -127,12 +125,16 @@ export class Feed {
   }
 
   #remember({ header, body }: StoredBatch): FeedBatch {
-    const hasChanges = header.kind === 'changes';
+    let changes: readonly Change[] | undefined = header.kind === 'changes' ? undefined : [];
     const batch = {
       ...header,
-      changes: hasChanges ? (JSON.parse(body) as PackedChange[]).map(unpackChange) : [],
+      // A command follows only the topology, and never asks.
+      get changes() {
+        changes ??= (JSON.parse(body) as PackedChange[]).map(unpackChange);
+        return changes;
+      },
     };
-    this.#recent.set(batch.batch, batch);
+    this.#recent.set(batch.batch, batch, { size: 1000 + body.length });
     return batch;
   }
 }

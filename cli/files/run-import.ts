@@ -9,8 +9,8 @@ import { RejectsFile } from './rejects-file.ts';
 import { showStep } from './show-step.ts';
 
 export async function runImport(options: ImportOptions, command: Command): Promise<void> {
-  // Left alone, V8 lets the heap grow to four times what is in use, and an import then takes 100 MB more.
-  setFlagsFromString('--heap-growing-percent=30');
+  // Left alone, V8 lets the heap grow to four times what is in use. Twice keeps an import well under 300 MB.
+  setFlagsFromString('--heap-growing-percent=100');
   const { createPhotos = false, dryRun = false } = options;
   const paths = pathsToImport(options);
   const manifest = paths.manifest === undefined ? undefined : await readManifest(paths.manifest);

@@ -77,15 +77,28 @@ export class VoteBlock<Photo> {
    * only the one that counts: the latest, or with no times the last in the file.
    */
   deciding(places: number[], idAt: (place: number) => PhotoId): number[] {
-    const byKey = (a: number, b: number): number =>
-      idAt(a) - idAt(b) ||
+    const byVoter = (a: number, b: number): number =>
       this.#bytes.compareTexts(this.#offset(a, offsetOf.voter), this.#offset(b, offsetOf.voter));
     const by = (field: number, a: number, b: number): number =>
       this.#seek(a, field).readNumber() - this.#seek(b, field).readNumber();
-    places.sort((a, b) => byKey(a, b) || by(offsetOf.atMs, a, b) || by(offsetOf.line, a, b));
-    return places.filter(
-      (place, index) => index === places.length - 1 || byKey(place, places[index + 1] as number) !== 0,
-    );
+    const inOrder = (a: number, b: number): number =>
+      byVoter(a, b) || by(offsetOf.atMs, a, b) || by(offsetOf.line, a, b);
+
+    // Many short sorts take a fifth of the comparisons that one long one does.
+    const byPhoto = new Map<PhotoId, number[]>();
+    for (const place of places) {
+      const votes = byPhoto.get(idAt(place));
+      if (votes) votes.push(place);
+      else byPhoto.set(idAt(place), [place]);
+    }
+    const deciding: number[] = [];
+    for (const photo of Float64Array.from(byPhoto.keys()).sort()) {
+      (byPhoto.get(photo) as number[]).sort(inOrder).forEach((place, index, votes) => {
+        if (index === votes.length - 1 || byVoter(place, votes[index + 1] as number) !== 0)
+          deciding.push(place);
+      });
+    }
+    return deciding;
   }
 
   #offset(place: number, field: number): number {
