@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { sleep } from '../core/condition.ts';
 import { readProgress } from '../index-db/feed.ts';
 import { Database } from '../postgres/database.ts';
 import { assertSchemaCurrent } from '../postgres/migrate.ts';
@@ -33,6 +34,8 @@ export interface ClusterOptions {
   readonly redisUrl?: string;
   readonly log: Log;
 }
+
+const unhurriedMs = 100;
 
 /** The databases as one. A process opens it once, and shares it among its proxy, worker and commands. */
 export class Cluster implements Links {
@@ -139,6 +142,8 @@ export class Cluster implements Links {
       },
       apply: async (batches: readonly FeedBatch[]) => {
         if (batches.some(({ kind }) => kind === 'topology')) await this.topology.refresh();
+        // With no view to keep fresh, asking for each batch as it comes would only load the index database.
+        if (!this.view.status) await sleep(unhurriedMs, this.signal);
         return batches.at(-1);
       },
     };

@@ -32,12 +32,6 @@ export const move: Suite = {
       const metrics = await cluster.api.metrics();
       const writePause = longestHoldMs(metrics, 'write');
       if (writePause === 0) throw new Error('No vote met a fence, so its pause is unknown.');
-      console.error(
-        metrics
-          .split('\n')
-          .filter((l) => l.includes('held_'))
-          .join('\n'),
-      ); // DEBUG
       return {
         move: beside(moving.seconds, await copySeconds(added, cluster.shards[0]!)),
         votesInMove: beside(moving.voteRate, usual.voteRate),

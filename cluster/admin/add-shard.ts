@@ -1,6 +1,6 @@
 import { Problem } from '../../core/problem.ts';
 import type { NewShard, PlannedMove } from '../../core/schemas/shards.ts';
-import { nextShardId, registerShard, whileAdmitting } from '../../index-db/move-shards.ts';
+import { nextShardId, registerShard, whileAdmitting } from '../../index-db/shards.ts';
 import { addressOf } from '../../postgres/address.ts';
 import type { Database } from '../../postgres/database.ts';
 import { migrate, schemaState } from '../../postgres/migrate.ts';

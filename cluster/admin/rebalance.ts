@@ -1,7 +1,7 @@
 import { isProblem } from '../../core/problem.ts';
 import type { MoveContent, Plan, PlannedMove, Rebalance } from '../../core/schemas/shards.ts';
 import type { Task } from '../../core/schemas/tasks.ts';
-import { setWeights } from '../../index-db/move-shards.ts';
+import { setWeights } from '../../index-db/shards.ts';
 import type { Cluster } from '../cluster.ts';
 import { checkedPlan, shardNamed, unfinishedMoves, weighedShards } from './plan.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sleep } from '../../core/condition.ts';
 import { isProblem } from '../../core/problem.ts';
-import { type Activity, renewTurn, takeTurn } from '../../index-db/move-turn.ts';
+import { type Activity, renewTurn, takeTurn } from '../../index-db/turn.ts';
 import type { Database } from '../../postgres/database.ts';
 
 export interface Turn {

@@ -1,9 +1,9 @@
 import { slotCount } from '../../core/hash.ts';
 import { Problem } from '../../core/problem.ts';
 import type { MappedRange } from '../../core/slot-map.ts';
-import { nextEpoch } from '../../index-db/move-turn.ts';
 import { replaceSlotMap } from '../../index-db/repair.ts';
 import { readHealth } from '../../index-db/repair-healing.ts';
+import { nextEpoch } from '../../index-db/turn.ts';
 import { settleSlots } from '../../shard-db/repair-healing.ts';
 import { withTurn } from '../admin/turn.ts';
 import type { Cluster } from '../cluster.ts';

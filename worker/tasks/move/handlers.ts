@@ -1,16 +1,15 @@
 import { withTurn } from '../../../cluster/admin/turn.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
 import { isProblem, Problem } from '../../../core/problem.ts';
-import type { MoveContent, MoveProgress } from '../../../core/schemas/shards.ts';
-import type { TaskContext, TaskHandlers } from '../task-handler.ts';
+import type { TaskHandlers } from '../task-handler.ts';
 import { moveSlots } from './move-slots.ts';
+import type { MoveContext } from './move-tracker.ts';
 import { withMover } from './mover.ts';
 import { settle } from './settle.ts';
 
 export function moveHandlers(cluster: Cluster): TaskHandlers {
   return {
-    move: (context: TaskContext<MoveContent, MoveProgress>) =>
-      moveSlots(cluster, context).catch(waitIfOvertaken),
+    move: (context: MoveContext) => moveSlots(cluster, context).catch(waitIfOvertaken),
     'move-cleanup': () =>
       withTurn(cluster.index, 'move', (turn) => withMover(cluster, turn, settle)).catch(waitIfOvertaken),
   };

@@ -2,18 +2,16 @@ import { weighedShards, withNames } from '../../../cluster/admin/plan.ts';
 import { type Turn, withTurn } from '../../../cluster/admin/turn.ts';
 import { freshWaitMs } from '../../../cluster/barrier.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
-import { planTransfers } from '../../../core/planner.ts';
+import { planTransfers, type Transfer } from '../../../core/planner.ts';
 import { isProblem, Problem } from '../../../core/problem.ts';
-import type { MoveContent, MoveProgress, MoveResult } from '../../../core/schemas/shards.ts';
+import type { MoveResult } from '../../../core/schemas/shards.ts';
 import { countSlots } from '../../../core/slot-map.ts';
-import { removeShard } from '../../../index-db/move-shards.ts';
+import { removeShard } from '../../../index-db/shards.ts';
 import { sizeRange } from '../../../shard-db/move.ts';
-import type { TaskContext } from '../task-handler.ts';
+import { type MoveContext, MoveTracker, type ReportStep } from './move-tracker.ts';
 import { withMover } from './mover.ts';
 import { RangeMove } from './range-move.ts';
 import { settle } from './settle.ts';
-
-type MoveContext = TaskContext<MoveContent, MoveProgress>;
 
 /** Enough to outweigh a range's fixed costs, and few enough that its snapshots last only seconds. */
 const defaultRowsPerRange = 1_000_000;
@@ -44,49 +42,59 @@ export function moveSlots(
   });
 }
 
+/** A range that has changed hands, and whose rows are still being deleted from its source. */
+interface Purge {
+  readonly source: number;
+  readonly done: Promise<void>;
+}
+
+/** While one source deletes what it has handed over, the next range is copied from another. */
 async function moveRanges(
   cluster: Cluster,
   turn: Turn,
-  { task, report, signal: taskSignal }: MoveContext,
+  context: MoveContext,
   rowsPerRange: number,
 ): Promise<MoveResult> {
-  const { topology, barrier } = cluster;
-  const signal = AbortSignal.any([taskSignal, turn.signal]);
-  let { done = 0, rows = 0 } = task.progress ?? {};
-  const start = { atMs: performance.now(), done };
+  const { topology } = cluster;
+  const signal = AbortSignal.any([context.signal, turn.signal]);
+  const tracker = new MoveTracker(context);
+  let purge: Purge | undefined;
 
-  while (true) {
-    signal.throwIfAborted();
-    const shards = await weighedShards(cluster, task.content.drain);
-    const transfers = planTransfers(topology.map.ranges, shards);
-    const [next] = transfers;
-    if (!next) return { slots: done, rows };
-    // If a relay is stuck, this attempt ends here, and leaves the turn to the rebuild that will mend it.
-    await barrier.indexed(freshWaitMs).catch((error) => {
-      throw error instanceof Problem
-        ? new Problem(error.code, error.message, { retryAfterSeconds: 2 })
-        : error;
+  function start(range: Transfer, report: ReportStep): Promise<Purge> {
+    return new Promise((resolve, reject) => {
+      const done: Promise<void> = withMover(cluster, turn, (mover) =>
+        new RangeMove(mover, range, signal).run(report, () => resolve({ source: range.source, done })),
+      );
+      done.then(() => resolve({ source: range.source, done }), reject);
     });
-
-    const range = { ...next, ...(await sizeRange(topology.ownerOf(next.from), next, rowsPerRange)) };
-    const total = done + countSlots(transfers);
-    const msEach = done > start.done ? (performance.now() - start.atMs) / (done - start.done) : null;
-    const endMs = msEach && performance.now() + msEach * (total - done);
-    await withMover(cluster, turn, (mover) =>
-      new RangeMove(mover, range, signal).run((step, movedRows) => {
-        if (step === 'tidying') done += countSlots([range]);
-        rows += movedRows;
-        const secondsLeft = endMs && Math.max(0, Math.ceil((endMs - performance.now()) / 1000));
-        return report({
-          done,
-          total,
-          unit: 'slots',
-          rows,
-          secondsLeft,
-          step,
-          range: withNames(range, shards),
-        });
-      }),
-    );
   }
+
+  try {
+    while (true) {
+      signal.throwIfAborted();
+      const shards = await weighedShards(cluster, context.task.content.drain);
+      const transfers = planTransfers(topology.map.ranges, shards);
+      const earlier = purge;
+      const next = transfers.find(
+        ({ source, target }) => source !== earlier?.source && target !== earlier?.source,
+      );
+      if (!next && !earlier) return tracker.result;
+      if (next) {
+        await assertRelaysFlow(cluster);
+        const range = { ...next, ...(await sizeRange(topology.ownerOf(next.from), next, rowsPerRange)) };
+        purge = await start(range, tracker.reporter(withNames(range, shards), countSlots(transfers)));
+      }
+      await earlier?.done;
+      if (!next) purge = undefined;
+    }
+  } finally {
+    await Promise.allSettled([purge?.done]);
+  }
+}
+
+/** If a relay is stuck, the attempt ends here, and leaves the turn to the rebuild that will mend it. */
+async function assertRelaysFlow({ barrier }: Cluster): Promise<void> {
+  await barrier.indexed(freshWaitMs).catch((error) => {
+    throw error instanceof Problem ? new Problem(error.code, error.message, { retryAfterSeconds: 2 }) : error;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Turn } from '../../../cluster/admin/turn.ts';
 import type { Cluster } from '../../../cluster/cluster.ts';
-import { nextEpoch } from '../../../index-db/move-turn.ts';
+import { nextEpoch } from '../../../index-db/turn.ts';
 import { MovingShard } from '../../../shard-db/move.ts';
 
 /** Someone who has the turn and an epoch, and with them the right to move one range. */

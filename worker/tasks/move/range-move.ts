@@ -2,10 +2,10 @@ import { copyRulesTo } from '../../../cluster/rules.ts';
 import { sleep } from '../../../core/condition.ts';
 import type { Transfer } from '../../../core/planner.ts';
 import { isProblem, Problem } from '../../../core/problem.ts';
-import type { MoveStep } from '../../../core/schemas/shards.ts';
 import type { Marker, MovingShard } from '../../../shard-db/move.ts';
 import { withSnapshot } from '../../../shard-db/move-checksums.ts';
 import { drainOutbox } from './drain-outbox.ts';
+import type { ReportStep } from './move-tracker.ts';
 import type { Mover } from './mover.ts';
 import { handOver, settle } from './settle.ts';
 
@@ -16,7 +16,7 @@ const maxReplicationErrors = 20;
 /** The share of the WAL budget at which a move gives up, so that it is gone before the budget is. */
 const walAlarm = 0.8;
 /** How long a fence waits for the target and the index. It grows only for those that cannot be so quick. */
-const patience = { firstMs: 50, growth: 1.2, lastMs: 2000 };
+const patience = { firstMs: 30, growth: 1.2, lastMs: 2000 };
 
 /** Moves one range of slots from its source to its target. docs/capacity.md describes the steps. */
 export class RangeMove {
@@ -35,9 +35,9 @@ export class RangeMove {
     this.#signal = signal;
   }
 
-  /** Calls `report` before each step, with the rows that have changed hands. However it ends, it tidies up. */
-  async run(report: (step: MoveStep, rows: number) => Promise<void>): Promise<void> {
-    const pair = [this.#source, this.#target];
+  /** Calls `onTargetFree` when only the source's rows are left to delete. However it ends, it tidies up. */
+  async run(report: ReportStep, onTargetFree: () => void): Promise<void> {
+    const pair = [this.#target, this.#source];
     try {
       await report('copying', 0);
       await this.#copy();
@@ -51,7 +51,7 @@ export class RangeMove {
       await settle(this.#mover, pair).catch(() => {});
       throw error;
     }
-    await settle(this.#mover, pair);
+    await settle(this.#mover, pair, onTargetFree);
   }
 
   async #copy(): Promise<void> {

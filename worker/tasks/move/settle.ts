@@ -1,5 +1,5 @@
 import { holdsSlot, type SlotRange } from '../../../core/slot-map.ts';
-import { assignSlots } from '../../../index-db/move-shards.ts';
+import { assignSlots } from '../../../index-db/shards.ts';
 import type { Grant, MovePart, MovingShard } from '../../../shard-db/move.ts';
 import type { Mover } from './mover.ts';
 
@@ -9,8 +9,13 @@ import type { Mover } from './mover.ts';
  *
  * What cannot wait is done even while a shard is down: the fence is lifted, and the source stops keeping WAL.
  * Rows are deleted only when all has gone well, for until then either copy may be the one that is needed.
+ * The shards are then freed in the order given, and `onFree` hears of each.
  */
-export async function settle(mover: Mover, shards: readonly MovingShard[] = mover.shards): Promise<void> {
+export async function settle(
+  mover: Mover,
+  shards: readonly MovingShard[] = mover.shards,
+  onFree?: (shard: MovingShard) => void,
+): Promise<void> {
   const failures: unknown[] = [];
   const note = (error: unknown): void => void failures.push(error);
   const halted = await Promise.all(
@@ -30,6 +35,7 @@ export async function settle(mover: Mover, shards: readonly MovingShard[] = move
     // A target that was restored to the middle of its copy does not own the slots, yet has all that is left of them.
     if (topology.map.ownerOf(part.from) !== shard.id) await shard.purge();
     await shard.end();
+    onFree?.(shard);
   }
 }
 
