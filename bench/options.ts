@@ -17,6 +17,7 @@ export const command = new Command('npm run bench --')
   .option('--photos <n>', 'photos on each side', atLeast(2000), 1_000_000)
   .option('--votes-per-photo <n>', 'past votes to import, export and move', atLeast(1), 10)
   .option('--shards <n>', 'shards, each a server of its own', atLeast(1), 2)
+  .option('--bulk', 'seed the shards by COPY and not through the API, for large sizes')
   .option('--rounds <n>', 'rounds for each side', atLeast(1), 3)
   .option('--seconds <n>', 'length of a round', atLeast(1), 2)
   .option('--warm-up <n>', 'seconds of load on each side before the first round', atLeast(1), 2)
@@ -33,6 +34,7 @@ const flags = command.opts<{
   photos: number;
   votesPerPhoto: number;
   shards: number;
+  bulk?: true;
   rounds: number;
   seconds: number;
   warmUp: number;

@@ -37,6 +37,10 @@ export const rows = {
   viewMemory: { work: "The view's memory a photo, beyond its fixed part", unit: 'B', target: under(4) },
   proxyMemory: { work: "A proxy's peak memory", unit: 'MB', stretch: under(300) },
   proxyReady: { work: "A proxy's time to ready", unit: 's', stretch: under(2) },
+  proxyWarm: { work: "A proxy's time to load every rating", unit: 's' },
+  rankAtSize: { work: 'Rank of a photo, pipelined, at this size', unit: '/s', limit: 'an empty route' },
+  hundredRanksAtSize: { work: '100 ranks a call, at this size', unit: '/s' },
+  votesAtSize: { work: 'Votes on photos with three tags, at this size', unit: '/s' },
 
   spreadVotes: {
     work: 'Votes on all photos, 128 clients',

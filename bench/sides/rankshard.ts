@@ -21,6 +21,10 @@ interface View {
   readonly fixedBytes: number;
 }
 
+interface WarmProxy extends HttpServer {
+  readonly secondsToWarm: number;
+}
+
 interface ProxySettings {
   readonly redis?: RedisServer | undefined;
   readonly flags?: string[];
@@ -31,7 +35,7 @@ export class Rankshard {
   readonly side: Side;
   index!: PostgresServer;
   readonly shards: PostgresServer[] = [];
-  proxy!: HttpServer;
+  proxy!: WarmProxy;
   /** Reads that wait for the index and, in a tagged gallery, for the tag boards of every shard. */
   readonly #freshReads: string[];
   #key = '';
@@ -45,13 +49,18 @@ export class Rankshard {
   }
 
   /** Starts the cluster that is in the side's folder, or a new one. */
-  static async start(side: Side, gallery: Gallery, prepare: 'init' | 'migrate'): Promise<Rankshard> {
+  static async start(
+    side: Side,
+    gallery: Gallery,
+    prepare: 'init' | 'recover' | 'migrate',
+  ): Promise<Rankshard> {
     const cluster = new Rankshard(side, gallery);
     cluster.index = await startPostgres(side, 'index');
     for (let number = 1; number <= options.shards; number++) {
       cluster.shards.push(await startPostgres(side, `shard-${number}`));
     }
-    const shardFlags = prepare === 'init' ? cluster.shards.flatMap((shard) => ['--shard', shard.url()]) : [];
+    const shardFlags =
+      prepare === 'migrate' ? [] : cluster.shards.flatMap((shard) => ['--shard', shard.url()]);
     await cluster.run(prepare, ...shardFlags);
     cluster.#key = (await cluster.run('key', 'create', '--role', 'admin')).stdout;
     cluster.proxy = await cluster.startProxy();
@@ -67,7 +76,8 @@ export class Rankshard {
   }
 
   /** Starts a proxy, and waits until it has loaded every photo's rating. */
-  async startProxy({ redis, flags = [] }: ProxySettings = {}): Promise<HttpServer> {
+  async startProxy({ redis, flags = [] }: ProxySettings = {}): Promise<WarmProxy> {
+    const startMs = performance.now();
     const profiling = options.profile
       ? ['--cpu-prof', `--cpu-prof-dir=${join(options.dir, 'profiles')}`]
       : [];
@@ -81,7 +91,7 @@ export class Rankshard {
       if (Date.now() > deadline) throw new Error(`${proxy.api.url} never finished loading its view.`);
       await sleep(50);
     }
-    return proxy;
+    return { ...proxy, secondsToWarm: (performance.now() - startMs) / 1000 };
   }
 
   /** Runs `work` with these proxies in place of the usual one. They share a new Redis server, if asked to. */

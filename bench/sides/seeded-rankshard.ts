@@ -7,6 +7,7 @@ import type { Gallery } from '../data/gallery.ts';
 import { importColumns, writeVotes } from '../data/votes.ts';
 import type { Api } from '../load/api.ts';
 import { options } from '../options.ts';
+import { loadShards } from './bulk-seed.ts';
 import { query } from './postgres.ts';
 import { Rankshard } from './rankshard.ts';
 import { restoreSeed } from './seed-cache.ts';
@@ -14,10 +15,11 @@ import type { Side } from './side.ts';
 
 /** Starts a cluster that holds the gallery and this many past votes. */
 export async function startSeededRankshard(side: Side, gallery: Gallery, votes: number): Promise<Rankshard> {
-  const name = `rankshard-${gallery.tagged ? 'tagged' : 'plain'}-${gallery.size}-${votes}-on-${options.shards}`;
+  const name = `rankshard-${gallery.tagged ? 'tagged' : 'plain'}-${gallery.size}-${votes}-on-${options.shards}${options.bulk ? '-bulk' : ''}`;
   await restoreSeed(side, name, ['sql/index/migrations', 'sql/shard/migrations'], async () => {
-    const cluster = await Rankshard.start(side, gallery, 'init');
-    await addPhotos(cluster.api, gallery);
+    if (options.bulk) await loadShards(side, gallery);
+    const cluster = await Rankshard.start(side, gallery, options.bulk ? 'recover' : 'init');
+    if (!options.bulk) await addPhotos(cluster.api, gallery);
     if (votes > 0) {
       const file = join(side.folder, 'votes.csv');
       await writeVotes(file, gallery, votes, importColumns);

@@ -1,9 +1,13 @@
 import { formatPhotoId } from '../../core/photo-id.ts';
 import { popularTag } from '../data/gallery.ts';
 import type { Request } from '../load/api.ts';
-import { pick, vote } from '../load/loads.ts';
+import { hundredRanks, pick, pipelinedReads, spreadVotes, vote } from '../load/loads.ts';
+import { type Load, rateOf, runLoad } from '../load/wrk.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
+import { peakMegabytes } from '../measure/processes.ts';
+import { inRounds } from '../measure/rounds.ts';
 import { median } from '../measure/statistics.ts';
+import { readRates, writeRates } from '../measure/trials.ts';
 import { options } from '../options.ts';
 import type { Stage } from '../stage.ts';
 import type { Scenario, Suite } from '../suite.ts';
@@ -81,6 +85,11 @@ const everyRoute: Scenario = async (stage) => {
     });
     figures[`ms: ${name}`] = { value: 1000 * median(times) };
   }
+  return figures;
+};
+
+const everyCommand: Scenario = async (stage) => {
+  const figures: Awaited<ReturnType<Scenario>> = {};
   const cluster = await stage.rankshard();
   for (const words of commands) {
     figures[`ms: rankshard ${words.join(' ')}`] = {
@@ -90,4 +99,25 @@ const everyRoute: Scenario = async (stage) => {
   return figures;
 };
 
-export const routes: Suite = { data: 'tagged', long: true, scenarios: { 'every-route': everyRoute } };
+/** The headline with no peer, which takes long to seed. An empty route shows how fast the machine is just now. */
+const atSize: Scenario = async (stage) => {
+  const { gallery } = stage;
+  const cluster = await stage.rankshard();
+  const ours = (load: Load) => readRates(stage, load).value;
+  const ranks = pipelinedReads(() => `/v1/photos/${gallery.randomId()}/rank`);
+  const limit = async (seconds: number) => rateOf(await runLoad(await stage.emptyRoute(), ranks, seconds));
+  return {
+    rankAtSize: await inRounds({ value: ours(ranks), limit }),
+    hundredRanksAtSize: await inRounds({ value: ours(hundredRanks(gallery)) }),
+    votesAtSize: await inRounds({ value: writeRates(stage, spreadVotes(gallery)).value }),
+    proxyReady: { value: cluster.proxy.secondsToReady },
+    proxyWarm: { value: cluster.proxy.secondsToWarm },
+    proxyMemory: { value: peakMegabytes(cluster.proxy.process.pid) },
+  };
+};
+
+export const routes: Suite = {
+  data: 'tagged',
+  long: true,
+  scenarios: { 'at-size': atSize, 'every-route': everyRoute, 'every-command': everyCommand },
+};
