@@ -9,7 +9,7 @@ export interface ShardDescription extends Checkpoint {
   readonly id: number;
   readonly name: string;
   readonly ranges: readonly OwnedRange[];
-  /** Slots that it gave up in a move that has not ended. It still has their rows. */
+  /** Slots that it promised away in a move that has not ended. It still has their rows. */
   readonly released: readonly SlotRange[];
   readonly rules: { readonly version: number };
 }

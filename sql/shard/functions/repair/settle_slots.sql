@@ -1,5 +1,5 @@
 -- Makes this shard agree with a repaired map: it gives up `lost`, takes `gained` at `new_epoch`, with boards
--- that go on from the given batch, and lifts any fence. No move may be under way.
+-- that go on from the given batch, and lifts any fence. No mover may be at work.
 create or replace function settle_slots(
   lost int4multirange, gained int4multirange, new_epoch bigint, batch bigint, token bigint
 ) returns void
@@ -8,6 +8,8 @@ declare
   cut owned_slots;
   rest int4range;
 begin
+  -- A mover that died may have promised slots away. Once they take writes here again, the target's copy is stale.
+  update mover set released = null;
   perform from owned_slots order by slots for update;
   perform take_write_lock();
   update owned_slots set fenced = false where fenced;
