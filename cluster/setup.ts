@@ -2,7 +2,7 @@ import { isProblem, Problem } from '../core/problem.ts';
 import { evenShare } from '../core/slot-map.ts';
 import { readTopology, registerFirstShards } from '../index-db/topology.ts';
 import { addressOf } from '../postgres/address.ts';
-import { Database } from '../postgres/database.ts';
+import { type Database, withDatabase } from '../postgres/database.ts';
 import {
   assertSchemaCurrent,
   type DatabaseKind,
@@ -18,20 +18,6 @@ export const indexName = 'The index database';
 export interface DatabaseState {
   readonly name: string;
   readonly state: SchemaState;
-}
-
-/** Runs `work` on a database that is opened for it alone. */
-export async function withDatabase<Result>(
-  name: string,
-  url: string,
-  work: (database: Database) => Promise<Result>,
-): Promise<Result> {
-  const database = new Database(name, url);
-  try {
-    return await work(database);
-  } finally {
-    await database.close();
-  }
 }
 
 /** Sets up the index database and the shards, with even shares of the slots. Returns whether it was new. */

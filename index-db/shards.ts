@@ -6,18 +6,12 @@ import { toRange } from '../postgres/slot-ranges.ts';
 import type { StoredShard } from './topology.ts';
 
 /** Runs `work` while no other shard is being admitted, or throws `busy`. */
-export async function whileAdmitting<Result>(index: Database, work: () => Promise<Result>): Promise<Result> {
-  const { outcome } = await index.transaction(async (client) => {
-    const { rows } = await client.query(
-      `select pg_try_advisory_xact_lock(hashtext('rankshard.admit')) as locked`,
-    );
+export function whileAdmitting<Result>(index: Database, work: () => Promise<Result>): Promise<Result> {
+  return index.holding(async (query) => {
+    const { rows } = await query(`select pg_try_advisory_xact_lock(hashtext('rankshard.admit')) as locked`);
     if (!rows[0].locked) throw new Problem('busy', 'Another shard is being added. Try again in a moment.');
-    // What `work` throws is no fault of the index database, so it is carried past the transaction.
-    const outcome = work();
-    await Promise.allSettled([outcome]);
-    return { outcome };
+    return work();
   });
-  return outcome;
 }
 
 export function nextShardId(index: Database, reserve: boolean): Promise<number> {

@@ -12,6 +12,8 @@ export interface DatabaseOptions {
   readonly timeoutMs?: number;
 }
 
+type Query = (text: string, values?: unknown[]) => Promise<pg.QueryResult>;
+
 const { INT8 } = pg.types.builtins;
 const int8Array = 1016;
 const slowLaneConnections = 4;
@@ -102,14 +104,24 @@ export class Database {
     });
   }
 
+  /**
+   * Holds a transaction open while `work` runs. What `work` throws need not be this database's fault, so it is
+   * passed on as it is, and rolls nothing back.
+   */
+  async holding<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
+    const { outcome } = await this.transaction(async (client) => {
+      const outcome = work((text, values) =>
+        client.query(text, values).catch((error) => Promise.reject(toProblem(error, this.name))),
+      );
+      await Promise.allSettled([outcome]);
+      return { outcome };
+    });
+    return outcome;
+  }
+
   /** Runs long `work` on connections of its own, which wait for ever, and closes them afterwards. */
-  async patiently<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
-    const database = new Database(this.name, this.url, { timeoutMs: 0 });
-    try {
-      return await work(database);
-    } finally {
-      await database.close();
-    }
+  patiently<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
+    return withDatabase(this.name, this.url, work, { timeoutMs: 0 });
   }
 
   /** Closes the pool in a while, once the calls that were already on their way here have had their answers. */
@@ -161,6 +173,21 @@ export class Database {
   #noteAnswer(): void {
     this.#answeredAtMs = performance.now();
     this.#isSilent = false;
+  }
+}
+
+/** Runs `work` on a database that is opened for it alone. */
+export async function withDatabase<Result>(
+  name: string,
+  url: string,
+  work: (database: Database) => Promise<Result>,
+  options?: DatabaseOptions,
+): Promise<Result> {
+  const database = new Database(name, url, options);
+  try {
+    return await work(database);
+  } finally {
+    await database.close();
   }
 }
 

@@ -1,6 +1,5 @@
 import type { SlotRange } from '../core/slot-map.ts';
-import { Database } from '../postgres/database.ts';
-import { toProblem } from '../postgres/errors.ts';
+import { type Database, withDatabase } from '../postgres/database.ts';
 import { toRange } from '../postgres/slot-ranges.ts';
 import type { Shard } from './shard.ts';
 
@@ -21,26 +20,17 @@ export interface Snapshot {
 const timeoutMs = 300_000;
 
 /** Connects ahead of time, so that taking the snapshot costs a fence just one round trip. */
-export async function withSnapshot<Result>(
+export function withSnapshot<Result>(
   { name, database: { url } }: Shard,
   work: (snapshot: Snapshot) => Promise<Result>,
 ): Promise<Result> {
-  const database = new Database(name, url, { connections: 1, timeoutMs });
-  try {
-    const { outcome } = await database.transaction(async (client) => {
-      const query = (text: string, values?: unknown[]) =>
-        client.query(text, values).catch((error) => Promise.reject(toProblem(error, name)));
-      const outcome = work({
+  const hold = (database: Database): Promise<Result> =>
+    database.holding((query) =>
+      work({
         take: async () => void (await query('rollback; begin isolation level repeatable read; select')),
         checksums: async (slots) =>
           (await query('select rankshard.checksum_slots($1) as value', [toRange(slots)])).rows[0].value,
-      });
-      // What `work` throws need not be this shard's fault, so it is carried past the transaction.
-      await Promise.allSettled([outcome]);
-      return { outcome };
-    });
-    return await outcome;
-  } finally {
-    await database.close();
-  }
+      }),
+    );
+  return withDatabase(name, url, hold, { connections: 1, timeoutMs });
 }

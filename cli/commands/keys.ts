@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
-import { indexName, withDatabase } from '../../cluster/setup.ts';
+import { indexName } from '../../cluster/setup.ts';
 import { type Role, roles } from '../../core/key.ts';
 import { createKey, listKeys, revokeKey } from '../../index-db/keys.ts';
+import { withDatabase } from '../../postgres/database.ts';
 import { indexUrlOf, printResult } from '../options.ts';
 import { formatTable } from '../table.ts';
 

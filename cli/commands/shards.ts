@@ -3,11 +3,12 @@ import { addShard } from '../../cluster/admin/add-shard.ts';
 import { abortMoves, drainShard, rebalance } from '../../cluster/admin/rebalance.ts';
 import { changeShardUrl } from '../../cluster/admin/set-url.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { indexName, withDatabase } from '../../cluster/setup.ts';
+import { indexName } from '../../cluster/setup.ts';
 import { checker } from '../../core/check.ts';
 import { Problem } from '../../core/problem.ts';
 import { NewShard, Rebalance } from '../../core/schemas/shards.ts';
 import { addressOf } from '../../postgres/address.ts';
+import { withDatabase } from '../../postgres/database.ts';
 import { indexUrlOf, printResult, withCluster } from '../options.ts';
 import { awaitTask, type MoveOptions, runMove } from '../run-move.ts';
 

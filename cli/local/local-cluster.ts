@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { indexName, initCluster, migrateCluster, withDatabase } from '../../cluster/setup.ts';
+import { indexName, initCluster, migrateCluster } from '../../cluster/setup.ts';
 import { readTopology, type StoredShard, setShardUrl } from '../../index-db/topology.ts';
+import { withDatabase } from '../../postgres/database.ts';
 import { migrate, schemaState } from '../../postgres/migrate.ts';
 import { PostgresServer } from './postgres-server.ts';
 import { RedisServer } from './redis-server.ts';

@@ -1,10 +1,9 @@
 import { Problem } from '../../core/problem.ts';
 import { readTopology, setShardUrl } from '../../index-db/topology.ts';
 import { addressOf } from '../../postgres/address.ts';
-import type { Database } from '../../postgres/database.ts';
+import { type Database, withDatabase } from '../../postgres/database.ts';
 import { schemaState } from '../../postgres/migrate.ts';
 import { readHead } from '../../shard-db/shard.ts';
-import { withDatabase } from '../setup.ts';
 import { checkServer, checkUrls } from './checks.ts';
 import { shardNamed } from './plan.ts';
 

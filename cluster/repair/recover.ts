@@ -1,10 +1,11 @@
 import { Problem } from '../../core/problem.ts';
 import { recoverIndex } from '../../index-db/repair-healing.ts';
 import { addressOf } from '../../postgres/address.ts';
+import { withDatabase } from '../../postgres/database.ts';
 import { assertSchemaCurrent, migrate } from '../../postgres/migrate.ts';
 import { describeShard, type ShardDescription } from '../../shard-db/repair-healing.ts';
 import { withTurn } from '../admin/turn.ts';
-import { indexName, withDatabase } from '../setup.ts';
+import { indexName } from '../setup.ts';
 import { formatSlots, weighClaims } from './slot-claims.ts';
 
 type Member = ShardDescription & { readonly url: string };
