@@ -1,4 +1,5 @@
 import { slotCount } from './hash.ts';
+import { movedAway } from './problem.ts';
 
 /** The slots from `from` up to, but not including, `to`. */
 export interface SlotRange {
@@ -24,6 +25,13 @@ export class SlotMap {
 
   ownerOf(slot: number): number {
     return this.#owners[slot] as number;
+  }
+
+  /** The range that holds a slot. Only a damaged map has none. */
+  rangeAt(slot: number): MappedRange {
+    const found = this.ranges.find((range) => holdsSlot(range, slot));
+    if (!found) throw movedAway();
+    return found;
   }
 
   rangesOf(shard: number): MappedRange[] {

@@ -77,10 +77,17 @@ export function applyBoardEntries(
     after.batch,
     through.batch,
     through.token,
+    ...entryColumns(entries),
+  );
+}
+
+/** Entries as five array parameters. */
+export function entryColumns(entries: readonly BoardEntry[]): unknown[] {
+  return [
     numberArray(entries.map(({ slot }) => slot)),
     entries.map(({ tag }) => tag),
     numberArray(entries.map(({ photo }) => photo)),
     numberArray(entries.map(({ rating }) => rating)),
     numberArray(entries.map(({ addedMs }) => addedMs)),
-  );
+  ];
 }

@@ -3,7 +3,7 @@ import type { Rating } from '../core/rating.ts';
 import type { SlotRange } from '../core/slot-map.ts';
 import { numberArray } from '../postgres/number-array.ts';
 import { toMultirange, toRange } from '../postgres/slot-ranges.ts';
-import type { BoardEntry } from './boards.ts';
+import { type BoardEntry, entryColumns } from './boards.ts';
 import type { Shard } from './shard.ts';
 
 export type EntryKey = Pick<BoardEntry, 'slot' | 'tag' | 'photo'>;
@@ -63,14 +63,7 @@ export function scanTagEntries(
 }
 
 export function boardsHold({ database }: Shard, entries: readonly BoardEntry[]): Promise<boolean[]> {
-  return database.value(
-    'boards_hold',
-    numberArray(entries.map(({ slot }) => slot)),
-    entries.map(({ tag }) => tag),
-    numberArray(entries.map(({ photo }) => photo)),
-    numberArray(entries.map(({ rating }) => rating)),
-    numberArray(entries.map(({ addedMs }) => addedMs)),
-  );
+  return database.value('boards_hold', ...entryColumns(entries));
 }
 
 export function photosBelong({ database }: Shard, keys: readonly EntryKey[]): Promise<boolean[]> {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { slotCount } from '../../core/hash.ts';
 import { Problem } from '../../core/problem.ts';
 import { withDefaults } from '../../core/settings.ts';
-import { holdsSlot, type SlotRange } from '../../core/slot-map.ts';
+import type { SlotRange } from '../../core/slot-map.ts';
 import { formatTime } from '../../core/time.ts';
 import { readRules } from '../../index-db/rules.ts';
 import { type ExportedFile, exportedFiles, exportSlots } from '../../shard-db/files.ts';
@@ -107,7 +107,7 @@ async function exportPiece(
   const sizes = { photos: (await stat(parts.photos)).size, votes: (await stat(parts.votes)).size };
   return persist(links, async () => {
     for (const kind of kinds) await truncate(parts[kind], sizes[kind]);
-    const owned = topology.map.ranges.find((range) => holdsSlot(range, wanted.from)) as SlotRange;
+    const owned = topology.map.rangeAt(wanted.from);
     const range = { from: wanted.from, to: Math.min(wanted.to, owned.to) };
     const rows = await exportSlots(topology.ownerOf(range.from), range, (kind, csv) =>
       append(parts[kind], csv),

@@ -1,4 +1,5 @@
 import { slotOf } from '../../core/hash.ts';
+import { inPieces } from '../../core/in-pieces.ts';
 import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { lookUpPhotos, type PhotoRow } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
@@ -68,10 +69,7 @@ export class PhotoFinder {
         finding.matches++;
       }
     }
-    const wanted = [...byName.values()];
-    for (let start = 0; start < wanted.length; start += namesPerCall) {
-      await this.#lookUp(wanted.slice(start, start + namesPerCall));
-    }
+    for (const wanted of inPieces([...byName.values()], namesPerCall)) await this.#lookUp(wanted);
   }
 
   async #lookUp(wanted: readonly Finding[]): Promise<void> {

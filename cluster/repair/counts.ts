@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { PackedCounters } from '../../core/counters.ts';
 import { slotCount } from '../../core/hash.ts';
+import { inPieces } from '../../core/in-pieces.ts';
 import type { Checkpoint } from '../../core/marks.ts';
 import { movedAway, Problem } from '../../core/problem.ts';
 import { type Rating, toStars } from '../../core/rating.ts';
@@ -11,7 +12,6 @@ import { readTagCounts } from '../../index-db/repair.ts';
 import { recountRatings, recountTags } from '../../shard-db/repair.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Check, Inspection } from './inspection.ts';
-import { inPieces } from './sweep.ts';
 
 type Counts<Key> = readonly (readonly [Key, number])[];
 

@@ -1,9 +1,10 @@
+import { inPieces } from '../../core/in-pieces.ts';
 import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import type { DerivedPart } from '../../core/schemas/repair.ts';
 import { type Placing, readPlacings } from '../../shard-db/repair.ts';
 import type { Topology } from '../topology.ts';
 import type { Inspection } from './inspection.ts';
-import { askOwners, inPieces } from './sweep.ts';
+import { askOwners } from './sweep.ts';
 
 /** A photo's entry in a list or, with a tag, on a board. */
 export interface Entry {

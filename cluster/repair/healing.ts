@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { inPieces } from '../../core/in-pieces.ts';
 import { photoId } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { readProgress } from '../../index-db/feed.ts';
@@ -13,13 +14,13 @@ import {
   readHealth,
   rejoinShard,
 } from '../../index-db/repair-healing.ts';
-import { readSerials, reserveSerials } from '../../shard-db/files.ts';
+import { reserveSerials } from '../../shard-db/files.ts';
 import { describeShard, resetBoards } from '../../shard-db/repair-healing.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Cluster } from '../cluster.ts';
+import { readLastSerials } from '../files/serials.ts';
 import type { ClusterTask } from '../tasks/cluster-tasks.ts';
 import { findRewinds, type Rewind } from './rewinds.ts';
-import { inPieces } from './sweep.ts';
 
 /** A restored shard skips this many more ids in each slot, for those that it gave out but never relayed. */
 const unseenSerials = 16;
@@ -70,8 +71,7 @@ export async function endHealing(cluster: Cluster, { number, restoredShards }: H
   for (const shard of topology.shards)
     if (restoredShards.includes(shard.id)) await skipUsedSerials(cluster, shard);
 
-  const serials = await topology.onParts(({ shard, slots }) => readSerials(shard, slots));
-  const ids = serials.flat().map(([slot, serial]) => photoId(slot, serial));
+  const ids = (await readLastSerials(cluster)).map(([slot, serial]) => photoId(slot, serial));
   for (const some of inPieces(ids, slotsPerCall)) await learnSerials(index, some);
   await finishHealing(index, number);
 }

@@ -1,7 +1,6 @@
 import { slotCount } from '../../core/hash.ts';
 import { type PhotoId, photoId, slotOfPhoto } from '../../core/photo-id.ts';
-import { movedAway } from '../../core/problem.ts';
-import { holdsSlot, type SlotRange } from '../../core/slot-map.ts';
+import type { SlotRange } from '../../core/slot-map.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Topology } from '../topology.ts';
 
@@ -27,9 +26,8 @@ export async function* sweep<After>(
   for (let place: Place<After> = from ?? { slot: 0 }; place.slot < slotCount; ) {
     const { slot, after } = place;
     place = await topology.retrying(async (): Promise<Place<After>> => {
-      const range = topology.map.ranges.find((mapped) => holdsSlot(mapped, slot));
-      if (!range) throw movedAway();
-      return (await piece(topology.ownerOf(slot), { from: slot, to: range.to }, after)) ?? { slot: range.to };
+      const { to } = topology.map.rangeAt(slot);
+      return (await piece(topology.ownerOf(slot), { from: slot, to }, after)) ?? { slot: to };
     });
     yield place;
   }
@@ -71,8 +69,4 @@ export function askOwners<Item, Answer>(
     }
     return owners.map((shard) => answers.get(shard)?.next().value);
   });
-}
-
-export function* inPieces<Item>(items: readonly Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

@@ -1,10 +1,11 @@
+import { inPieces } from '../../core/in-pieces.ts';
 import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { checkTallies, repairTallies, type TallyFault } from '../../shard-db/repair.ts';
 import type { Cluster } from '../cluster.ts';
 import { spreadRules } from '../rules.ts';
 import type { Check } from './inspection.ts';
-import { byPhotos, inPieces, sweep } from './sweep.ts';
+import { byPhotos, sweep } from './sweep.ts';
 
 const piece = { photos: 5000, votes: 100_000 };
 const photosPerRepair = 250;

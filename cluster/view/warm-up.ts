@@ -2,7 +2,7 @@ import { sleep } from '../../core/condition.ts';
 import type { ShardMoment } from '../../core/photo.ts';
 import { type PhotoId, photoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { isProblem } from '../../core/problem.ts';
-import { holdsSlot, type SlotRange } from '../../core/slot-map.ts';
+import type { SlotRange } from '../../core/slot-map.ts';
 import { listStart } from '../../core/sort-key.ts';
 import { readList } from '../../index-db/lists.ts';
 import { readRatings } from '../../shard-db/photos.ts';
@@ -32,7 +32,7 @@ export async function warmUp(
       try {
         // The map may change while this runs, so each page is cut to its owner's range of that moment.
         const { shard, end, page } = await topology.onOwner(slot, async (owner) => {
-          const end = Math.min(to, topology.map.ranges.find((range) => holdsSlot(range, slot))?.to as number);
+          const end = Math.min(to, topology.map.rangeAt(slot).to);
           return {
             shard: owner.id,
             end,
