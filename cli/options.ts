@@ -27,7 +27,7 @@ export function addGlobalOptions(program: Command): void {
     .option('--json', 'print results as JSON');
 }
 
-export function globalOptions(command: Command): GlobalOptions {
+function globalOptions(command: Command): GlobalOptions {
   return command.optsWithGlobals();
 }
 

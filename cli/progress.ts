@@ -94,7 +94,7 @@ export class Progress {
 }
 
 /** A rough duration: `40 s`, `12 min`, `2 h 5 min`. */
-export function formatDuration(ms: number): string {
+function formatDuration(ms: number): string {
   if (ms < 90_000) return `${Math.ceil(ms / 1000)} s`;
   const minutes = Math.round(ms / 60_000);
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;

@@ -53,11 +53,6 @@ export class Barrier {
     return (await this.#indexed(timeoutMs, signal)).progress;
   }
 
-  /** Waits until the index database has applied these outbox positions, by shard id. */
-  async relayed(positions: ReadonlyMap<number, number>, timeoutMs: number): Promise<Progress> {
-    return (await this.#relayed(positions, timeoutMs)).progress;
-  }
-
   /** Waits until the tag boards in one slot have taken in a feed batch. */
   boardsInSlot(slot: number, batch: number, timeoutMs: number): Promise<void> {
     return this.#poll('The tag board', timeoutMs, () =>
@@ -92,6 +87,7 @@ export class Barrier {
     return health;
   }
 
+  /** Waits until the index database has applied these outbox positions, by shard id. */
   async #relayed(
     positions: ReadonlyMap<number, number>,
     timeoutMs: number,

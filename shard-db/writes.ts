@@ -52,7 +52,7 @@ export type Success = 'added' | 'updated' | 'removed' | 'repeated' | 'unchanged'
 export type Outcome = Success | keyof typeof refusals;
 
 /** Turns each refusal into its problem, and each success into its result. */
-export function settle<Result>(
+function settle<Result>(
   outcomes: readonly Outcome[],
   resultOf: (outcome: Success, index: number) => Result,
 ): (Result | Problem)[] {

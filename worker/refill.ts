@@ -21,7 +21,7 @@ export function keepListsFull(cluster: Cluster, signal: AbortSignal): Promise<vo
  * first starts to take in changes from below its floor, and then the shards restate those photos through their
  * outboxes, in order with every vote. The floor moves once all of that has arrived.
  */
-export async function refillList(
+async function refillList(
   cluster: Cluster,
   { name, floor, missing }: ShortList,
   signal: AbortSignal,

@@ -18,7 +18,7 @@ export async function keepSchedules(cluster: Cluster, signal: AbortSignal): Prom
 }
 
 /** All workers give a firing the same key, so it makes one task. It makes none while the last is unfinished. */
-export function keepSchedule(
+function keepSchedule(
   { tasks, log }: Pick<Cluster, 'tasks' | 'log'>,
   content: ClusterTaskContent,
   patternOf: () => string,

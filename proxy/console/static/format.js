@@ -7,7 +7,7 @@ export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? '
 
 export const rating = orUnknown((value) => value.toFixed(4));
 
-export const slotName = (slot) => slot.toString(16).padStart(4, '0');
+const slotName = (slot) => slot.toString(16).padStart(4, '0');
 
 export const rangeName = ({ from, to }) => `${slotName(from)}–${slotName(to - 1)}`;
 

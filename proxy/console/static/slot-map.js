@@ -8,7 +8,7 @@ const paletteSize = 8;
 /** Colours go to names in the order first seen, so that a shard keeps its own when another leaves. */
 const colourNumbers = new Map();
 
-export function colourOf(name) {
+function colourOf(name) {
   if (!colourNumbers.has(name)) colourNumbers.set(name, colourNumbers.size % paletteSize);
   return `var(--series-${colourNumbers.get(name)})`;
 }

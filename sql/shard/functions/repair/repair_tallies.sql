@@ -9,7 +9,7 @@ begin
   perform take_repair_lock();
   faults := array(select f from tally_faults(ids[1] - 1, ids[cardinality(ids)]) f where photo = any (ids));
   perform begin_write(caller, call_number);
-  perform assert_writable(slots_of(ids));
+  perform assert_writable(range_agg(int4range(slot_of(id), slot_of(id) + 1))) from unnest(ids) id;
 
   with strays as (
     select photo from unnest(faults) f where not exists (select from photos where id = f.photo offset 0)
