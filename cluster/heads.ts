@@ -4,15 +4,15 @@ import { batchedByShard } from './shard-batchers.ts';
 
 /** Reads where the shards stand, and remembers which of them did not answer. */
 export class Heads {
-  readonly #silent = new WeakSet<Database>();
+  readonly #down = new WeakSet<Database>();
   readonly #read = batchedByShard<void, Head>(
     async (shard, waiting) => {
       try {
         const head = await readHead(shard);
-        this.#silent.delete(shard.database);
+        this.#down.delete(shard.database);
         return waiting.map(() => head);
       } catch (error) {
-        this.#silent.add(shard.database);
+        this.#down.add(shard.database);
         throw error;
       }
     },
@@ -27,6 +27,6 @@ export class Heads {
 
   /** Whether the last read of this shard's head failed. */
   isDown(shard: Shard): boolean {
-    return this.#silent.has(shard.database);
+    return this.#down.has(shard.database);
   }
 }

@@ -4,6 +4,12 @@ export interface Checkpoint {
   readonly token: number;
 }
 
+/** A point in one shard's outbox. It dates whatever was read or written there. */
+export interface ShardMoment {
+  readonly shard: number;
+  readonly position: number;
+}
+
 /** A batch of the feed. The token tells it from a batch that reused the number after a restore. */
 export interface FeedMark {
   readonly batch: number;

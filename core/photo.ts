@@ -1,13 +1,8 @@
+import type { ShardMoment } from './marks.ts';
 import { formatPhotoId, type PhotoId } from './photo-id.ts';
 import { type Rating, toStars } from './rating.ts';
 import type { PhotoDocument } from './schemas/photos.ts';
 import { formatTime } from './time.ts';
-
-/** A point in one shard's outbox. It dates whatever was read or written there. */
-export interface ShardMoment {
-  readonly shard: number;
-  readonly position: number;
-}
 
 /** A photo as `photo_documents` packs it. */
 export type PackedPhoto = [

@@ -4,11 +4,7 @@ import type { Cluster } from '../cluster/cluster.ts';
 import type { Page } from '../core/cursor.ts';
 import type { Photo } from '../core/photo.ts';
 import { assertRole, seesHidden } from './keys.ts';
-
-/** Sends JSON that is already written. Photos skip the serializer, which would be their main cost. */
-export function sendJson(reply: FastifyReply, json: string): never {
-  return reply.type('application/json; charset=utf-8').send(json) as never;
-}
+import { sendJson } from './send-json.ts';
 
 /** The JSON documents of photos, ranked on a board, each with the score of the voter in the query if there is one. */
 export async function photoDocuments(

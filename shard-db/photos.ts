@@ -8,7 +8,7 @@ import { numberArray } from '../postgres/number-array.ts';
 import { toMultirange, toRange } from '../postgres/slot-ranges.ts';
 import type { Shard } from './shard.ts';
 
-export interface PhotoName {
+export interface UserKey {
   readonly slot: number;
   readonly user: string;
   readonly key: string;
@@ -48,12 +48,12 @@ export function readRatings(
   return database.slowLane.value('read_ratings', toRange(slots), after, take);
 }
 
-export function findKeys({ database }: Shard, names: readonly PhotoName[]): Promise<(PhotoId | null)[]> {
+export function findKeys({ database }: Shard, keys: readonly UserKey[]): Promise<(PhotoId | null)[]> {
   return database.value(
     'find_keys',
-    toMultirange(names.map(({ slot }) => singleSlot(slot))),
-    names.map(({ user }) => user),
-    names.map(({ key }) => key),
+    toMultirange(keys.map(({ slot }) => singleSlot(slot))),
+    keys.map(({ user }) => user),
+    keys.map(({ key }) => key),
   );
 }
 

@@ -19,7 +19,7 @@ export interface BoardRecount {
 }
 
 /** Sums of hashes over a bucket's entries: of which photos are on which boards, and of all that the entries hold. */
-export type Checksum = readonly [bucket: number, members: string, entries: string];
+export type BucketSums = readonly [bucket: number, members: string, entries: string];
 
 type TaggedPhoto = readonly [id: PhotoId, rating: Rating | null, addedMs: number, tags: readonly string[]];
 
@@ -29,7 +29,7 @@ export function checksumTaggedPhotos(
   after: PhotoId,
   take: number,
   bucketBits: number,
-): Promise<{ checksums: Checksum[]; next: PhotoId | null }> {
+): Promise<{ checksums: BucketSums[]; next: PhotoId | null }> {
   return database.value('checksum_tagged_photos', toRange(slots), after, take, bucketBits);
 }
 
@@ -38,7 +38,7 @@ export function checksumBoards(
   slots: SlotRange,
   maxEntries: number,
   bucketBits: number,
-): Promise<{ checksums: Checksum[]; boards: [slot: number, tag: string][]; next: number }> {
+): Promise<{ checksums: BucketSums[]; boards: [slot: number, tag: string][]; next: number }> {
   return database.value('checksum_boards', toRange(slots), maxEntries, bucketBits);
 }
 

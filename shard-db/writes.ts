@@ -1,6 +1,7 @@
 import { type Change, type PackedChange, unpackChange } from '../core/change.ts';
 import { limits } from '../core/limits.ts';
-import { type PackedPhoto, Photo, type ShardMoment } from '../core/photo.ts';
+import type { ShardMoment } from '../core/marks.ts';
+import { type PackedPhoto, Photo } from '../core/photo.ts';
 import type { PhotoId } from '../core/photo-id.ts';
 import type { NewPhoto, PhotoPatch } from '../core/photo-input.ts';
 import { movedAway, noSuchPhoto, Problem } from '../core/problem.ts';
@@ -52,7 +53,7 @@ export type Success = 'added' | 'updated' | 'removed' | 'repeated' | 'unchanged'
 export type Outcome = Success | keyof typeof refusals;
 
 /** Turns each refusal into its problem, and each success into its result. */
-function settle<Result>(
+function toResults<Result>(
   outcomes: readonly Outcome[],
   resultOf: (outcome: Success, index: number) => Result,
 ): (Result | Problem)[] {
@@ -90,7 +91,7 @@ export async function castVotes(
   return {
     moment: { shard: shard.id, position: reply.position },
     changes,
-    results: settle(reply.outcomes, (_, index) => byPhoto.get((ballots[index] as Ballot).photo) as Change),
+    results: toResults(reply.outcomes, (_, index) => byPhoto.get((ballots[index] as Ballot).photo) as Change),
   };
 }
 
@@ -119,7 +120,7 @@ export async function deletePhotos(
   return {
     moment: { shard: shard.id, position },
     changes: changes.map(unpackChange),
-    results: settle(outcomes, () => {}),
+    results: toResults(outcomes, () => {}),
   };
 }
 
@@ -129,7 +130,7 @@ export async function restatePhotos(
   requests: readonly Restatement[],
 ): Promise<Written<void>> {
   const { position, outcomes } = await caller.write<Reply>(shard, 'restate_photos', JSON.stringify(requests));
-  return { moment: { shard: shard.id, position }, changes: [], results: settle(outcomes, () => {}) };
+  return { moment: { shard: shard.id, position }, changes: [], results: toResults(outcomes, () => {}) };
 }
 
 /** Deletes a piece of the votes that deleted photos left behind. Returns whether there were any. */
@@ -146,7 +147,7 @@ async function writePhotos(
   return {
     moment,
     changes: changes.map(unpackChange),
-    results: settle(outcomes, (outcome, index) => ({
+    results: toResults(outcomes, (outcome, index) => ({
       outcome,
       photo: new Photo(photos[index] as PackedPhoto, moment),
     })),

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { changeSettings, parseSetting, parseSettingName } from '../../cluster/repair/config.ts';
 import { healingTask } from '../../cluster/repair/healing.ts';
 import { recoverCluster } from '../../cluster/repair/recover.ts';
 import { startTask } from '../../cluster/repair/start.ts';
+import { changeSettings, parseSetting, parseSettingName } from '../../cluster/settings.ts';
 import { type DerivedPart, derivedParts, type Findings } from '../../core/schemas/repair.ts';
 import { readHealth } from '../../index-db/repair-healing.ts';
 import { indexUrlOf, printResult, withCluster, withWorker } from '../options.ts';

@@ -1,4 +1,4 @@
-import type { RunStep } from '../../cluster/files/steps.ts';
+import type { RunStep } from '../../cluster/files/run-step.ts';
 import { Progress } from '../progress.ts';
 
 /** Gives each step of an import or export a progress display of its own. */

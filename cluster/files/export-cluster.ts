@@ -9,11 +9,12 @@ import { formatTime } from '../../core/time.ts';
 import { readRules } from '../../index-db/rules.ts';
 import { type ExportedFile, exportedFiles, exportSlots } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
+import { inParallel } from './in-parallel.ts';
 import { type Manifest, manifestName } from './manifest.ts';
-import { inParallel, persist } from './persist.ts';
+import { persist } from './persist.ts';
+import type { RunStep } from './run-step.ts';
 import { readLastSerials } from './serials.ts';
 import { shardsAtOnce } from './slot-partitions.ts';
-import type { RunStep } from './steps.ts';
 
 const kinds = ['photos', 'votes'] as const;
 const chunkBytes = 1024 * 1024;

@@ -13,8 +13,8 @@ import { persist } from './persist.ts';
 import { PhotoFinder } from './photo-finder.ts';
 import { PhotoImport } from './photo-import.ts';
 import { defaultUser, type PhotoName, partsOfName } from './photo-name.ts';
+import type { RunStep } from './run-step.ts';
 import { readLastSerials, Serials } from './serials.ts';
-import type { RunStep } from './steps.ts';
 import type { VoteRow } from './vote-block.ts';
 import { VoteImport } from './vote-import.ts';
 

@@ -2,9 +2,9 @@ import { formatPhotoId } from '../../core/photo-id.ts';
 import type { Caller } from '../../shard-db/caller.ts';
 import { type ImportOutcome, importPhotos, type PhotoRow } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
+import { inParallel } from './in-parallel.ts';
 import { causeOf, isRefusal, Ledger } from './ledger.ts';
 import type { Origin, RowSource } from './origin.ts';
-import { inParallel } from './persist.ts';
 import { nameById, nameByKey, type PhotoName } from './photo-name.ts';
 import { type PieceCall, PieceWriter } from './piece-writer.ts';
 import { recordsIn } from './record-bytes.ts';
@@ -138,7 +138,7 @@ export class PhotoImport {
 
   #call(
     rehearse: boolean,
-    settle: (photo: SpooledPhoto, outcome: ImportOutcome) => void,
+    onOutcome: (photo: SpooledPhoto, outcome: ImportOutcome) => void,
   ): PieceCall<SpooledPhoto> {
     return {
       slotOf: ({ row }) => row.slot,
@@ -149,7 +149,7 @@ export class PhotoImport {
           photos.map(({ row }) => row),
           rehearse,
         ),
-      settle,
+      onOutcome,
     };
   }
 }

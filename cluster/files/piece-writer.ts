@@ -8,7 +8,7 @@ export interface PieceCall<Item> {
   slotOf(item: Item): number;
   send(shard: Shard, items: readonly Item[]): Promise<PieceResult>;
   /** Hears the one final outcome of each item. */
-  settle(item: Item, outcome: ImportOutcome): void;
+  onOutcome(item: Item, outcome: ImportOutcome): void;
 }
 
 /** A live write waits behind one piece at most, and a piece aims to hold the lock for this long. */
@@ -45,7 +45,7 @@ export class PieceWriter {
   /** Sends as many of the first items as have one owner. */
   async #sendToOwner<Item>(
     items: Item[],
-    { slotOf, send, settle }: PieceCall<Item>,
+    { slotOf, send, onOutcome }: PieceCall<Item>,
   ): Promise<{ moved: Item[]; rest: Item[] }> {
     const { topology, signals } = this.#links;
     const shard = topology.ownerOf(slotOf(items[0] as Item));
@@ -58,7 +58,7 @@ export class PieceWriter {
     piece.forEach((item, place) => {
       const outcome = outcomes?.[place] ?? 'added';
       if (outcome === 'wrong_shard') moved.push(item);
-      else settle(item, outcome);
+      else onOutcome(item, outcome);
     });
     return { moved, rest: items.slice(piece.length) };
   }

@@ -47,7 +47,7 @@ export class Serials {
     await new PieceWriter(links, 5000).write(lastIds, {
       slotOf: slotOfPhoto,
       send: (shard, ids) => reserveSerials(shard, caller, ids),
-      settle: () => {},
+      onOutcome: () => {},
     });
   }
 }

@@ -2,9 +2,9 @@ import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import type { Caller } from '../../shard-db/caller.ts';
 import { type ImportOutcome, importVotes } from '../../shard-db/files.ts';
 import type { Links } from '../links.ts';
+import { inParallel } from './in-parallel.ts';
 import { causeOf, isRefusal, Ledger } from './ledger.ts';
 import type { Origin, RowSource } from './origin.ts';
-import { inParallel } from './persist.ts';
 import { type Finding, findingOf, type PhotoFinder } from './photo-finder.ts';
 import {
   bareKeyPartitions,
@@ -155,7 +155,7 @@ export class VoteImport {
     const call: PieceCall<number> = {
       slotOf: (place) => slotOfPhoto(idAt(place)),
       send: (shard, piece) => importVotes(shard, this.#caller, piece.map(voteAt), rehearse),
-      settle: (place, outcome) =>
+      onOutcome: (place, outcome) =>
         isRefusal(outcome)
           ? this.ledger.refuse(block.originAt(place), causeOf(outcome))
           : onAccepted(place, outcome),

@@ -1,6 +1,6 @@
 import { slotCount, slotOf } from '../../core/hash.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
-import { type Checksum, checksumBoards, checksumTaggedPhotos } from '../../shard-db/repair-boards.ts';
+import { type BucketSums, checksumBoards, checksumTaggedPhotos } from '../../shard-db/repair-boards.ts';
 import type { Check } from './inspection.ts';
 import { byPhotos, sweep } from './sweep.ts';
 
@@ -28,7 +28,7 @@ const piece = { photos: 25_000, entries: 100_000 };
 export const findSuspects: Check = async function* (inspection) {
   const { topology } = inspection.cluster;
   const [members, entries] = [new Map<number, bigint>(), new Map<number, bigint>()];
-  const add = (checksums: readonly Checksum[], sign: bigint): void => {
+  const add = (checksums: readonly BucketSums[], sign: bigint): void => {
     for (const [bucket, memberSum, entrySum] of checksums) {
       members.set(bucket, (members.get(bucket) ?? 0n) + sign * BigInt(memberSum));
       entries.set(bucket, (entries.get(bucket) ?? 0n) + sign * BigInt(entrySum));

@@ -1,4 +1,4 @@
-import type { ShardMoment } from '../../core/photo.ts';
+import type { ShardMoment } from '../../core/marks.ts';
 import { feedAgeAfter, type Progress } from '../../index-db/feed.ts';
 import { outboxAgeAfter } from '../../shard-db/outbox.ts';
 import type { Head, Shard } from '../../shard-db/shard.ts';

@@ -1,7 +1,6 @@
 import type { Change } from '../../core/change.ts';
 import { Counters, type PackedCounters } from '../../core/counters.ts';
-import type { FeedMark } from '../../core/marks.ts';
-import type { ShardMoment } from '../../core/photo.ts';
+import type { FeedMark, ShardMoment } from '../../core/marks.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
 import { type PhotoState, stateOf, unknown, unrated } from '../../core/photo-states.ts';
 import type { Progress } from '../../index-db/feed.ts';

@@ -1,8 +1,8 @@
 import type { Change } from '../../core/change.ts';
 import { Condition, sleep } from '../../core/condition.ts';
 import { Counters } from '../../core/counters.ts';
-import type { FeedMark } from '../../core/marks.ts';
-import type { Photo, ShardMoment } from '../../core/photo.ts';
+import type { FeedMark, ShardMoment } from '../../core/marks.ts';
+import type { Photo } from '../../core/photo.ts';
 import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { type PhotoState, PhotoStates, stateOf, unknown } from '../../core/photo-states.ts';
 import { Problem } from '../../core/problem.ts';

@@ -1,5 +1,5 @@
 import { sleep } from '../../core/condition.ts';
-import type { ShardMoment } from '../../core/photo.ts';
+import type { ShardMoment } from '../../core/marks.ts';
 import { type PhotoId, photoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { isProblem } from '../../core/problem.ts';
 import type { SlotRange } from '../../core/slot-map.ts';

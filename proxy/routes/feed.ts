@@ -11,7 +11,7 @@ import {
 import { ackRecords, deleteReader, readReader } from '../../index-db/readers.ts';
 import { type Api, route } from '../api.ts';
 import { bodyIsOptional } from '../optional-body.ts';
-import { sendJson } from '../photo-replies.ts';
+import { sendJson } from '../send-json.ts';
 import { waitSignals } from '../waiting.ts';
 
 export function feedRoutes(app: Api, { index, barrier, readers }: Cluster): void {

@@ -19,8 +19,9 @@ import type { WrittenPhoto } from '../../shard-db/writes.ts';
 import { type Api, route } from '../api.ts';
 import { readyBoard } from '../board-of.ts';
 import { seesHidden } from '../keys.ts';
-import { isVisible, photoDocuments, sendJson, sendPhotoPage } from '../photo-replies.ts';
+import { isVisible, photoDocuments, sendPhotoPage } from '../photo-replies.ts';
 import { orError } from '../problems.ts';
+import { sendJson } from '../send-json.ts';
 
 const checkNewPhoto = checker(NewPhotoBody);
 

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../cluster/cluster.ts';
-import { changeSettings } from '../../cluster/repair/config.ts';
 import { startTask } from '../../cluster/repair/start.ts';
+import { changeSettings } from '../../cluster/settings.ts';
 import {
   eraseUserSchema,
   getConfigSchema,

@@ -25,8 +25,8 @@ import {
 } from '../../core/schemas/tasks.ts';
 import { type Api, route } from '../api.ts';
 import { bodyIsOptional } from '../optional-body.ts';
-import { sendJson } from '../photo-replies.ts';
 import { orError } from '../problems.ts';
+import { sendJson } from '../send-json.ts';
 import { waitSignals } from '../waiting.ts';
 
 const checkNewTask = checker(NewTask);

@@ -15,8 +15,8 @@ import {
 } from '../../core/schemas/votes.ts';
 import type { Ballot } from '../../shard-db/writes.ts';
 import { type Api, route } from '../api.ts';
-import { sendJson } from '../photo-replies.ts';
 import { orError } from '../problems.ts';
+import { sendJson } from '../send-json.ts';
 
 const checkBulkVote = checker(BulkVote);
 

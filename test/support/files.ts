@@ -4,7 +4,7 @@ import type { ImportOptions } from '../../cli/files/import-options.ts';
 import { openFiles } from '../../cli/files/open-files.ts';
 import type { Cluster } from '../../cluster/cluster.ts';
 import { FileImport } from '../../cluster/files/file-import.ts';
-import type { RunStep } from '../../cluster/files/steps.ts';
+import type { RunStep } from '../../cluster/files/run-step.ts';
 import { temporaryFolder } from './servers.ts';
 
 export const silentStep: RunStep = (_label, _size, work) => work(() => {});

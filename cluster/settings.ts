@@ -1,14 +1,14 @@
 import { Cron } from 'croner';
-import { checker } from '../../core/check.ts';
-import { isProblem, Problem } from '../../core/problem.ts';
-import { parseRating } from '../../core/rating.ts';
-import { SettingsPatch } from '../../core/schemas/repair.ts';
-import { clusterQueue, type Task } from '../../core/schemas/tasks.ts';
-import { Settings } from '../../core/settings.ts';
-import { storeSettingsWithTask } from '../../index-db/repair.ts';
-import type { Cluster } from '../cluster.ts';
-import { spreadRules } from '../rules.ts';
-import { clusterTaskToStore } from '../tasks/task-to-store.ts';
+import { checker } from '../core/check.ts';
+import { isProblem, Problem } from '../core/problem.ts';
+import { parseRating } from '../core/rating.ts';
+import { SettingsPatch } from '../core/schemas/repair.ts';
+import { clusterQueue, type Task } from '../core/schemas/tasks.ts';
+import { Settings } from '../core/settings.ts';
+import { storeSettingsWithTask } from '../index-db/repair.ts';
+import type { Cluster } from './cluster.ts';
+import { spreadRules } from './rules.ts';
+import { clusterTaskToStore } from './tasks/task-to-store.ts';
 
 const checkText = checker(SettingsPatch, { fromText: true });
 

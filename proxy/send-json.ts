@@ -1,0 +1,6 @@
+import type { FastifyReply } from 'fastify';
+
+/** Sends JSON that is already written. It skips the serializer, which would be a large reply's main cost. */
+export function sendJson(reply: FastifyReply, json: string): never {
+  return reply.type('application/json; charset=utf-8').send(json) as never;
+}
