@@ -20,12 +20,15 @@ export const limits = {
   histogramBuckets: 1000,
   /** A task's content or result, or a feed message. */
   contentBytes: 64 * 1024,
+  leaseSeconds: 86_400,
+  taskAttempts: 1000,
   waitSeconds: 60,
   /** On one proxy: this many for tasks, and as many for the feed. */
   waitingPolls: 1000,
   /** Items that may wait for one kind of call to one database, and for how long. */
   queuedItems: 20_000,
   queuedMs: 5000,
+  shardWeight: 1_000_000,
   /** One row of an imported file. */
   lineBytes: 256 * 1024,
   /** The serial numbers that an import's ids may leave unused, each of which costs every proxy two bytes. */

@@ -58,7 +58,7 @@ const Url = Type.String({
 });
 const Weight = Type.Number({
   minimum: 0,
-  maximum: 1_000_000,
+  maximum: limits.shardWeight,
   description: 'Its share of the slots, relative to the others',
 });
 const address = { url: Url, peerUrl: Type.Optional({ ...Url, description: 'How other shards reach it' }) };

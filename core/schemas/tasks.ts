@@ -35,7 +35,10 @@ export type TaskStatus = Static<typeof TaskStatus>;
 
 const id = Type.Integer({ minimum: 1, maximum: Number.MAX_SAFE_INTEGER });
 const attempt = Type.Integer({ minimum: 0, maximum: 2 ** 31 - 1, description: 'Rises with every claim' });
-const lease = Defaulted(Type.Number({ minimum: 0.001, maximum: 86_400, description: 'In seconds' }), 60);
+const lease = Defaulted(
+  Type.Number({ minimum: 0.001, maximum: limits.leaseSeconds, description: 'In seconds' }),
+  60,
+);
 const result = Type.Optional(Type.Unknown());
 
 /** How far a task has come. Any other fields are the task's own, such as where to resume. */
@@ -81,7 +84,9 @@ export const NewTask = Strict({
   content: Type.Unknown(),
   key: Type.Optional(Name),
   runAt: Type.Optional(Time),
-  maxAttempts: Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: '5 by default' })),
+  maxAttempts: Type.Optional(
+    Type.Integer({ minimum: 1, maximum: limits.taskAttempts, description: '5 by default' }),
+  ),
 });
 export type NewTask = Static<typeof NewTask>;
 

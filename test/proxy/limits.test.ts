@@ -55,6 +55,8 @@ test('each limit lets in what is at it, and refuses what is just or far over', a
     ['batchItems', (size) => api.post('/v1/queues/q/tasks', Array(size).fill({}))],
     ['contentBytes', (size) => api.post('/v1/queues/q/tasks', { content: sized(size) })],
     ['contentBytes', (size) => api.post('/v1/feed', { message: sized(size) })],
+    ['taskAttempts', (size) => api.post('/v1/queues/q/tasks', { content: 1, maxAttempts: size })],
+    ['leaseSeconds', (size) => api.post('/v1/queues/none/claim', { lease: size })],
     ['waitSeconds', (size) => api.post('/v1/queues/q/claim', { wait: size })],
     ['pageItems', (size) => api.get(`/v1/top?limit=${size}`)],
     ['histogramBuckets', (size) => api.get(`/v1/histogram?buckets=${size}`)],
