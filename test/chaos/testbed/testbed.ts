@@ -7,6 +7,7 @@ import { startRedis } from '../../support/servers.ts';
 import { startTcpRelay } from '../../support/tcp-relay.ts';
 import { startDatabaseNode } from './database-node.ts';
 import { ProcessNode } from './process-node.ts';
+import { slowHandoversOn } from './slow-handovers.ts';
 
 export type Testbed = Awaited<ReturnType<typeof startTestbed>>;
 
@@ -28,6 +29,7 @@ export async function startTestbed() {
     index.address.url,
     shards.slice(0, 2).map(({ address }) => address.url),
   );
+  await Promise.all(shards.map(({ server }) => slowHandoversOn(connect(server.url()))));
   const database = connect(index.server.url());
   await database.query('update rankshard.lists set capacity = $1', [listCapacity]);
   const key = await createKey(database, 'admin');
