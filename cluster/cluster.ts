@@ -70,8 +70,8 @@ export class Cluster implements Links {
     this.voteLimit = new VoteLimit(topology, redis);
     this.feed = new Feed(index, this.signals);
     this.barrier = new Barrier(index, topology, this.heads, this.feed, this.signals);
-    this.view = new View(this);
     this.reads = new Reads(topology);
+    this.view = new View(this, this.reads);
     this.writes = new Writes(topology, this.signals, this.view);
     this.documents = new Documents(this, this.view, this.reads);
     this.shardLists = new ShardLists(topology);

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Change, type PackedChange, unpackChange } from '../core/change.ts';
+import { type Change, parseChanges } from '../core/change.ts';
 import { Condition } from '../core/condition.ts';
 import type { FeedMark } from '../core/marks.ts';
 import { isProblem } from '../core/problem.ts';
@@ -130,7 +130,7 @@ export class Feed {
       ...header,
       // A command follows only the topology, and never asks.
       get changes() {
-        changes ??= (JSON.parse(body) as PackedChange[]).map(unpackChange);
+        changes ??= parseChanges(body);
         return changes;
       },
     };

@@ -1,5 +1,6 @@
 import { keyCursors, type Page, textCursors } from '../core/cursor.ts';
 import { formatPhotoId, type PhotoId, parsePhotoId, slotOfPhoto } from '../core/photo-id.ts';
+import { unknown } from '../core/photo-states.ts';
 import { eachAlone, noSuchPhoto, Problem } from '../core/problem.ts';
 import { parseRating, toStars } from '../core/rating.ts';
 import type { BulkVote, Vote, VoteReply } from '../core/schemas/votes.ts';
@@ -19,13 +20,14 @@ export interface Paging {
 export async function castVote(cluster: Cluster, ballot: Ballot): Promise<VoteReply> {
   const { photo, rating, previousRating, average, votes, hidden } = await cluster.writes.vote(ballot);
   const { global } = cluster.view.memory;
+  const census = global.counted(photo) === unknown ? await cluster.view.census([photo]) : global;
   return {
     id: formatPhotoId(photo),
     rating: toStars(rating),
     previousRating: toStars(previousRating),
     average: toStars(average),
     votes,
-    rank: rating === null || hidden ? null : rankOf(global.counters, rating, global.counted(photo)),
+    rank: rating === null || hidden ? null : rankOf(census.counters, rating, census.counted(photo)),
   };
 }
 

@@ -69,8 +69,8 @@ export class Writes {
     const send = batchedByShard<Item, Result>(
       async (shard, items) => {
         const { moment, changes, results } = await write(shard, this.caller, items);
-        this.#view.applyOwn(moment, changes);
         this.#signals.emit('outbox', shard.id);
+        await this.#view.applyOwn(moment, changes);
         return results;
       },
       limit,

@@ -64,6 +64,11 @@ export function unpackChange(packed: PackedChange): Change {
   };
 }
 
+/** The records in a span of an outbox, or in a batch of the feed. */
+export function parseChanges(json: string): Change[] {
+  return (JSON.parse(json) as PackedChange[]).map(unpackChange);
+}
+
 /** Visits each tag board that a change touches, saying whether the photo is now on it. */
 export function forEachBoard(change: Change, visit: (tag: string, isOn: boolean) => void): void {
   for (const tag of change.tags) visit(tag, true);

@@ -3,13 +3,15 @@ import { type PhotoId, serialOfPhoto, slotOfPhoto } from './photo-id.ts';
 import { minRating, type Rating } from './rating.ts';
 import type { Placed } from './sort-key.ts';
 
-/** What a board knows of a photo, in 16 bits: its rating, or one of the four values below. */
+/** What a board knows of a photo, in 16 bits: its rating, or one of the five values below. */
 export type PhotoState = number;
 
 export const unknown: PhotoState = 0;
-export const absent: PhotoState = 1;
-export const hidden: PhotoState = 2;
-export const unrated: PhotoState = 3;
+/** It is one of the next three, and a change to it is on its way. */
+export const uncounted: PhotoState = 1;
+export const absent: PhotoState = 2;
+export const hidden: PhotoState = 3;
+export const unrated: PhotoState = 4;
 
 export function isRanked(state: PhotoState): state is Rating {
   return state >= minRating;

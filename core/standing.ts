@@ -1,5 +1,5 @@
 import type { Counters } from './counters.ts';
-import { isRanked, type PhotoState, unknown } from './photo-states.ts';
+import { isRanked, type PhotoState } from './photo-states.ts';
 import { maxRating, minRating, type Rating, toStars } from './rating.ts';
 import type { Histogram, Standing } from './schemas/ranks.ts';
 
@@ -19,10 +19,8 @@ export function standingOf<Id extends string | null>(
   counted: PhotoState,
 ): Standing & { id: Id } {
   const rank = rankOf(counters, rating, counted);
-  // Where it is not known how the photo is counted, its present rating is the best guess.
-  const isCountedHere = counted === rating || (counted === unknown && counters.at(rating) > 0);
-  const ties = counters.at(rating) + (isCountedHere ? 0 : 1);
-  const total = counters.total + (isCountedHere || isRanked(counted) ? 0 : 1);
+  const ties = counters.at(rating) + (counted === rating ? 0 : 1);
+  const total = counters.total + (isRanked(counted) ? 0 : 1);
   const percentile = Math.round((10_000 * (total - rank + 1)) / total) / 100;
   return { id, rating: toStars(rating), rank, ties, total, percentile };
 }

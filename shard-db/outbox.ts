@@ -1,3 +1,4 @@
+import { type Change, parseChanges } from '../core/change.ts';
 import type { Checkpoint, Span } from '../core/marks.ts';
 import type { Shard } from './shard.ts';
 
@@ -8,6 +9,16 @@ export async function readOutbox(
 ): Promise<Span | undefined> {
   const [span] = await database.rows<Span>('read_outbox', after.position, after.token, maxChanges);
   return span;
+}
+
+/** The changes after a view's position, if they tell how it counts their photos. */
+export async function previewOutbox(
+  { database }: Shard,
+  after: number,
+  maxChanges: number,
+): Promise<{ readonly position: number; readonly changes: readonly Change[] } | undefined> {
+  const [span] = await database.rows<Pick<Span, 'position' | 'changes'>>('preview_outbox', after, maxChanges);
+  return span && { position: span.position, changes: parseChanges(span.changes) };
 }
 
 /** Deletes a piece of what was relayed. Returns whether more may be left. */

@@ -1,7 +1,15 @@
 import { keyCursors, type Page } from '../../core/cursor.ts';
 import type { Photo } from '../../core/photo.ts';
 import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
-import { absent, hidden, isRanked, type PhotoState, stateOf, unknown } from '../../core/photo-states.ts';
+import {
+  absent,
+  hidden,
+  isRanked,
+  type PhotoState,
+  stateOf,
+  uncounted,
+  unknown,
+} from '../../core/photo-states.ts';
 import { noSuchPhoto } from '../../core/problem.ts';
 import { maxRating, minRating, type Rating } from '../../core/rating.ts';
 import type { Histogram, Standing } from '../../core/schemas/ranks.ts';
@@ -60,16 +68,17 @@ export class Board {
   /** The standings of photos, in order, with undefined for each that does not exist for this caller. */
   async standingsOf(ids: readonly PhotoId[], withHidden: boolean): Promise<(Standing | undefined)[]> {
     const before = new Map(ids.map((id) => [id, this.#view.stateOf(id)]));
-    const wanted = ids.filter((id) => [unknown, hidden].includes(this.#view.stateOf(id)));
+    const wanted = ids.filter((id) => needsDocument(this.#view.stateOf(id)));
     const read = (await this.#documents.read(wanted)).filter((photo) => photo !== undefined);
-    const census = await this.#source.census(ids, read);
     const documents = new Map(read.map((photo) => [photo.id, photo]));
+    const existing = ids.filter((id) => documents.has(id) || (before.get(id) as PhotoState) > hidden);
+    const census = await this.#source.census(existing, read);
     return ids.map((id) => {
       const photo = documents.get(id);
       const now = this.#view.stateOf(id);
       // Memory may have been replaced meanwhile, or the photo hidden. Its earlier state is then the answer.
-      const isKnown = now !== unknown && (now !== hidden || photo !== undefined);
-      const state = isKnown ? now : photo ? stateOf(photo) : before.get(id) || absent;
+      const earlier = photo ? stateOf(photo) : Math.max(before.get(id) as PhotoState, absent);
+      const state = !needsDocument(now) || (now === hidden && photo) ? now : earlier;
       if (state === absent || (state === hidden && !withHidden)) return undefined;
       if (state !== hidden) return this.#standing(id, formatPhotoId(id), state, census);
       return unrankedStanding(formatPhotoId(id), census.counters, photo?.rating ?? null, census.counted(id));
@@ -170,4 +179,9 @@ export class Board {
     const { tag } = this.#source;
     return tag === undefined || photo.tags.includes(tag) ? keyIn(list, photo.id, photo) : undefined;
   }
+}
+
+/** Whether a standing takes more than this state: its shard knows better, or it knows a hidden photo's rating. */
+function needsDocument(state: PhotoState): boolean {
+  return state === unknown || state === uncounted || state === hidden;
 }

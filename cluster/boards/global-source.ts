@@ -34,9 +34,8 @@ export class GlobalSource implements BoardSource {
     return this.#view.memory.global;
   }
 
-  async census(_ids: readonly PhotoId[], read: readonly Photo[]): Promise<Census> {
-    await this.#view.learn(read);
-    return this.mirror();
+  census(ids: readonly PhotoId[], read: readonly Photo[]): Promise<Census> {
+    return this.#view.census(ids, read);
   }
 
   readHead(list: ListName): Promise<ListPrefix> {

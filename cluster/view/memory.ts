@@ -2,7 +2,7 @@ import type { Change } from '../../core/change.ts';
 import { Counters, type PackedCounters } from '../../core/counters.ts';
 import type { FeedMark, ShardMoment } from '../../core/marks.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
-import { type PhotoState, stateOf, unknown, unrated } from '../../core/photo-states.ts';
+import { type PhotoState, stateOf, unknown } from '../../core/photo-states.ts';
 import type { Progress } from '../../index-db/feed.ts';
 import type { FeedBatch } from '../feed.ts';
 import { GlobalMirror } from './board-mirror.ts';
@@ -81,12 +81,17 @@ export class Memory {
     this.#mark = { batch: batch.batch, token: batch.token };
   }
 
-  /** Shows this proxy's writes at once. Returns false if too many are waiting for the feed already. */
+  /** Whether it knows what to take out of its counters for this change. */
+  canShow({ photo, kind }: Change): boolean {
+    return kind === 'added' || this.global.counted(photo) !== unknown;
+  }
+
+  /** Shows this proxy's writes at once. Returns false if it cannot, or if too many are waiting for the feed. */
   applyOwn(moment: ShardMoment, changes: readonly Change[]): boolean {
     if (this.hasReached(moment)) return true;
     const waiting = this.#ownByShard.get(moment.shard) ?? [];
     this.#ownByShard.set(moment.shard, waiting);
-    if (waiting.length >= maxOwnWrites) {
+    if (waiting.length >= maxOwnWrites || !changes.every((change) => this.canShow(change))) {
       for (const { photo } of changes) this.photos.drop(photo);
       return false;
     }
@@ -94,9 +99,7 @@ export class Memory {
     for (const change of changes) {
       const earlier = this.#ownByPhoto.get(change.photo);
       if (earlier?.moment.shard === moment.shard && earlier.moment.position > moment.position) continue;
-      const counted = this.global.counted(change.photo);
-      // A guess for a photo that is not known yet. The feed's own record of this write settles it.
-      const shown = counted === unknown ? (change.oldRating ?? unrated) : counted;
+      const shown = this.global.counted(change.photo);
       const own = { moment, change, beneath: earlier?.beneath ?? shown };
       this.#ownByPhoto.set(change.photo, own);
       waiting.push(own);

@@ -13,8 +13,11 @@ import { freshWaitMs } from '../barrier.ts';
 import type { FeedBatch } from '../feed.ts';
 import { follow } from '../follow.ts';
 import type { Links } from '../links.ts';
+import type { Reads } from '../reads.ts';
 import { repeat } from '../repeat.ts';
+import type { Census } from './board-mirror.ts';
 import { Lag } from './lag.ts';
+import { LookAhead } from './look-ahead.ts';
 import { Memory } from './memory.ts';
 import { warmUp } from './warm-up.ts';
 
@@ -29,12 +32,15 @@ export class View {
   readonly advanced: Condition = new Condition();
   readonly lag: Lag;
   readonly #links: Links;
+  readonly #reads: Reads;
   /** Shards with own writes that the memory does not show, and the time of the last of those. */
   readonly #unshownAtMs = new Map<number, number>();
   #memory: Memory | undefined;
+  #ahead: LookAhead | undefined;
   #warmed: Memory | undefined;
 
-  constructor(links: Links) {
+  constructor(links: Links, reads: Reads) {
+    this.#reads = reads;
     this.#links = links;
     this.lag = new Lag(links, () => this.memory);
   }
@@ -86,25 +92,38 @@ export class View {
     return this.memory.global.counted(photo);
   }
 
-  applyOwn(moment: ShardMoment, changes: readonly Change[]): void {
-    if (this.#memory?.applyOwn(moment, changes) === false)
-      this.#unshownAtMs.set(moment.shard, performance.now());
+  /** Lays this proxy's writes on top of the memory. It waits only for photos that have not been loaded yet. */
+  async applyOwn(moment: ShardMoment, changes: readonly Change[]): Promise<void> {
+    const ahead = this.#ahead;
+    if (!ahead) return;
+    const strangers = changes.filter((change) => !ahead.memory.canShow(change));
+    if (strangers.length > 0 && ahead.memory.beganBy(moment)) {
+      if (await ahead.cover(moment, this.#impatience(ahead, tolerableLagMs))) {
+        for (const change of strangers) ahead.memory.global.learn(change.photo, stateOf(change));
+      }
+    }
+    if (!this.memory.applyOwn(moment, changes)) this.#unshownAtMs.set(moment.shard, performance.now());
   }
 
   /**
-   * Finds out how the counters hold photos that were just read from their shards. Such a read is newer than the
-   * counters, so it is installed only once the feed has caught up with it. A lagging proxy does not wait.
+   * The global counters, and how they hold each of these photos, which may take loading. `read` are those that
+   * were just read from their shards. Throws `unavailable` rather than guess.
    */
-  async learn(photos: readonly Photo[]): Promise<void> {
-    const { memory } = this;
-    const strangers = photos.filter(
-      ({ id, moment }) => memory.global.counted(id) === unknown && memory.beganBy(moment),
-    );
-    if (strangers.length === 0) return;
-    const isSettled = ({ id, moment }: Photo): boolean =>
-      memory.hasReached(moment) || memory.global.counted(id) !== unknown;
-    await this.advanced.until(() => strangers.every(isSettled), tolerableLagMs - this.lag.ms);
-    for (const photo of strangers.filter(isSettled)) memory.global.learn(photo.id, stateOf(photo));
+  async census(ids: readonly PhotoId[], read: readonly Photo[] = []): Promise<Census> {
+    const ahead = this.#ahead as LookAhead;
+    const { memory } = ahead;
+    const strangers = new Set(ids.filter((id) => memory.global.counted(id) === unknown));
+    if (strangers.size === 0) return memory.global;
+
+    const photos = read.filter(({ id, moment }) => memory.beganBy(moment) && strangers.delete(id));
+    photos.push(...(await this.#reads.photos([...strangers])).values());
+    const givesUp = this.#impatience(ahead, freshWaitMs);
+    for (const photo of photos) {
+      if (await ahead.cover(photo.moment, givesUp)) memory.global.learn(photo.id, stateOf(photo));
+      else if (ahead === this.#ahead)
+        throw new Problem('unavailable', 'This proxy is still loading its ratings.');
+    }
+    return ahead === this.#ahead ? memory.global : this.census(ids, read);
   }
 
   /** Waits until the memory reflects every write acknowledged so far. Returns the feed batch that took. */
@@ -126,6 +145,7 @@ export class View {
     const { progress, ...counters } = await readCounters(this.#links.index);
     for (const shard of this.#memory?.shardsAhead ?? []) this.#unshownAtMs.set(shard, performance.now());
     this.#memory = new Memory(counters, progress);
+    this.#ahead = new LookAhead(this.#memory, this.#links, this.advanced);
     this.advanced.notify();
     return progress;
   }
@@ -138,22 +158,22 @@ export class View {
     return this.memory.mark;
   }
 
+  /** Gives up on a memory after a while, or once another has replaced it. */
+  #impatience(ahead: LookAhead, ms: number): () => boolean {
+    const endMs = performance.now() + ms;
+    return () => ahead !== this.#ahead || performance.now() > endMs;
+  }
+
   async #keepWarm(): Promise<void> {
-    const { memory } = this;
-    const isReplaced = (): boolean => this.memory !== memory;
-    if (this.#warmed !== memory) {
-      await warmUp(this.#links, memory, async (moment) => {
-        const isOver = (): boolean => isReplaced() || this.#links.signal.aborted;
-        while (!isOver() && !memory.hasReached(moment)) {
-          await this.advanced.until(
-            () => isReplaced() || memory.hasReached(moment),
-            60_000,
-            this.#links.signal,
-          );
-        }
-        return !isOver();
-      });
-      this.#warmed = memory;
+    const ahead = this.#ahead as LookAhead;
+    const isReplaced = this.#impatience(ahead, Infinity);
+    if (this.#warmed !== ahead.memory) {
+      await warmUp(
+        this.#links,
+        ahead.memory,
+        async (moment) => (await ahead.cover(moment, isReplaced)) && !isReplaced(),
+      );
+      this.#warmed = ahead.memory;
     }
     await this.advanced.until(isReplaced, 60_000, this.#links.signal);
   }

@@ -17,12 +17,12 @@ const retryMs = 500;
 
 /**
  * Loads the list heads and every photo's rating into a memory. The shards load side by side, so one that is
- * down holds up no other. `reach` waits until the memory has reached a moment, or returns false to give up.
+ * down holds up no other. `cover` makes a moment safe to load from (see `LookAhead`), or returns false to give up.
  */
 export async function warmUp(
   links: Links,
   memory: Memory,
-  reach: (moment: ShardMoment) => Promise<boolean>,
+  cover: (moment: ShardMoment) => Promise<boolean>,
 ): Promise<void> {
   const { index, topology, signal } = links;
 
@@ -39,7 +39,7 @@ export async function warmUp(
             page: await readRatings(owner, { from: slot, to: end }, after, ratingsPerPage),
           };
         });
-        if (!(await reach({ shard, position: page.position }))) return false;
+        if (!(await cover({ shard, position: page.position }))) return false;
         memory.global.learnPage(page);
         after = page.photos[ratingsPerPage - 1] ?? photoId(end, 0);
       } catch (error) {

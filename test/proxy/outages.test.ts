@@ -124,3 +124,25 @@ test('a proxy that starts while the relay is behind says so at once', async () =
   const { headers } = await api.get('/v1/rank?rating=3');
   expect(Number(headers.get('rankshard-lag-ms'))).toBeGreaterThan(3_500_000);
 });
+
+test('a proxy that starts while the relay is behind gives exact ranks for photos that have changed since', async () => {
+  const site = await startCluster({ worker: false });
+  const worker = await site.addWorker();
+  const [low, high, middle] = await site.api.addPhotosRated(2, 5, 3);
+  await site.settle();
+  await worker.stop();
+  // The counters still have these two at 2 and 5, and do not have the third at all.
+  await site.api.ok('PATCH', `/v1/photos/${low.id}`, { base: { rating: 4.8 } });
+  await site.api.ok('PATCH', `/v1/photos/${high.id}`, { base: { rating: 4 } });
+  const [added] = await site.api.addPhotosRated(1);
+
+  const { api, cluster } = await site.addProxy();
+  expect(await api.ok('GET', `/v1/photos/${high.id}`)).toMatchObject({ rating: 4, rank: 1 });
+  expect(await api.vote(low, 'ann', 2)).toMatchObject({ rating: 3.4, rank: 2 });
+  expect(await api.ok('GET', `/v1/photos/${middle.id}/rank`)).toMatchObject({ rank: 3, total: 3 });
+  expect(await api.ok('GET', `/v1/photos/${added.id}/rank`)).toMatchObject({ rating: 1, rank: 4, total: 4 });
+  await expect.poll(() => cluster.view.status?.warm).toBe(true);
+
+  await site.addWorker();
+  expect(await api.ranksOf([high, low, middle, added])).toEqual([1, 2, 3, 4]);
+});

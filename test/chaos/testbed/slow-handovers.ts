@@ -3,23 +3,23 @@ import { migrate } from '../../../postgres/migrate.ts';
 
 /**
  * Left alone, a handover takes milliseconds, and replication would cover up for a write that slipped past the
- * fence. So here a target stops replicating as it is granted its slots, and a source lingers before it lets go.
+ * fence. So here a target stops replicating as it is granted its slots, and the map is slow to change.
  */
-export async function slowHandoversOn(shard: Database): Promise<void> {
-  await migrate(shard, 'shard');
-  await shard.query(`
-    create function public.slow_handover() returns trigger language plpgsql as $$
-    declare
-      state constant rankshard.mover := (select m from rankshard.mover m);
-      subscription constant text := (select subname from pg_subscription where subenabled);
-    begin
-      if tg_op = 'DELETE' and state.released is not null then
-        perform pg_sleep(0.4);
-      elsif tg_op = 'INSERT' and subscription is not null then
-        execute format('alter subscription %I disable', subscription);
-      end if;
-      return null;
-    end $$;
-    create trigger slow_handover before insert or delete on rankshard.owned_slots
-    execute function public.slow_handover()`);
+export async function slowHandovers(index: Database, shards: readonly Database[]): Promise<void> {
+  await onInsert(index, 'slot_map', 'perform pg_sleep(0.5);');
+  for (const shard of shards) {
+    await migrate(shard, 'shard');
+    await onInsert(
+      shard,
+      'owned_slots',
+      `execute (select coalesce(string_agg(format('alter subscription %I disable', subname), ';'), '')
+        from pg_subscription where subenabled);`,
+    );
+  }
+}
+
+function onInsert(database: Database, table: string, statement: string) {
+  return database.query(`
+    create function public.meddle() returns trigger language plpgsql as $$ begin ${statement} return null; end $$;
+    create trigger meddle before insert on rankshard.${table} execute function public.meddle()`);
 }

@@ -7,7 +7,7 @@ import { startRedis } from '../../support/servers.ts';
 import { startTcpRelay } from '../../support/tcp-relay.ts';
 import { startDatabaseNode } from './database-node.ts';
 import { ProcessNode } from './process-node.ts';
-import { slowHandoversOn } from './slow-handovers.ts';
+import { slowHandovers } from './slow-handovers.ts';
 
 export type Testbed = Awaited<ReturnType<typeof startTestbed>>;
 
@@ -29,9 +29,12 @@ export async function startTestbed() {
     index.address.url,
     shards.slice(0, 2).map(({ address }) => address.url),
   );
-  await Promise.all(shards.map(({ server }) => slowHandoversOn(connect(server.url()))));
   const database = connect(index.server.url());
   await database.query('update rankshard.lists set capacity = $1', [listCapacity]);
+  await slowHandovers(
+    database,
+    shards.map(({ server }) => connect(server.url())),
+  );
   const key = await createKey(database, 'admin');
 
   const proxies = [
