@@ -189,7 +189,7 @@ test('a document that was read before the view began is never taken for the pres
   await site.settle();
 
   await late.view.start();
-  await late.view.learn([before!]);
+  await late.view.census([before!.id], [before!]);
   expect(await late.board().standingsOf([parsePhotoId(id)], false)).toEqual([undefined]);
 });
 
