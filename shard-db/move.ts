@@ -92,11 +92,10 @@ export class MovingShard implements Shard {
     return this.#step('grant_slots', newEpoch, JSON.stringify(grant));
   }
 
-  drop(): Promise<void> {
-    return this.#step('drop_slots');
+  drop(moveEpoch: number): Promise<void> {
+    return this.#step('drop_slots', moveEpoch);
   }
 
-  /** `moveEpoch` is that of the move which granted the slots. */
   open(moveEpoch: number): Promise<void> {
     return this.#step('open_slots', moveEpoch);
   }

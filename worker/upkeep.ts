@@ -13,13 +13,18 @@ const lookMs = 1000;
 const restMs = 20;
 /** Relayed rows stay this long, so that a recount can find those that came after its copy of the counters. */
 const outboxKeptSeconds = 60;
+/** No mover leaves a fence up for this long, but a failover can bring one back after its move has ended. */
+const strayFenceMs = 3000;
 
-/** One shard's small chores, until `signal` aborts: restores, missed rules, the votes of deleted photos, the outbox. */
+/** One shard's small chores, until `signal` aborts: restores, fences, missed rules, deleted photos' votes, the outbox. */
 export function keepShardTidy(cluster: Cluster, shard: Shard, signal: AbortSignal): Promise<void> {
-  const { index, heads, topology, writes, log } = cluster;
+  const { index, heads, topology, writes, tasks, log } = cluster;
+  let unfencedAtMs = performance.now();
   return repeat(`The upkeep of ${shard.name}`, log, signal, async () => {
     await healShard(cluster, shard);
     const head = await heads.read(shard);
+    if (!head.ranges.some(({ fenced }) => fenced)) unfencedAtMs = performance.now();
+    if (performance.now() > unfencedAtMs + strayFenceMs) await tasks.own.ensure({ kind: 'move-cleanup' });
     if (head.rulesVersion < topology.rulesVersion) await copyRulesTo(cluster, shard);
     const hasVotesLeft = head.hasVotesToSweep && (await sweepVotes(shard, writes.caller));
     const relayed = (await readProgress(index)).checkpoints[shard.id];

@@ -1,5 +1,5 @@
 import type { Condition } from '../../core/condition.ts';
-import type { ShardMoment } from '../../core/photo.ts';
+import type { ShardMoment } from '../../core/marks.ts';
 import { uncounted } from '../../core/photo-states.ts';
 import { isProblem } from '../../core/problem.ts';
 import { previewOutbox } from '../../shard-db/outbox.ts';

@@ -51,7 +51,7 @@ export class RangeMove {
       await settle(this.#mover, pair).catch(() => {});
       throw error;
     }
-    await settle(this.#mover, pair, onTargetFree);
+    await settle(this.#mover, pair, (shard) => shard === this.#target && onTargetFree());
   }
 
   async #copy(): Promise<void> {

@@ -1,7 +1,13 @@
 import { holdsSlot, type SlotRange } from '../../../core/slot-map.ts';
 import { assignSlots } from '../../../index-db/shards.ts';
 import type { Grant, MovePart, MovingShard } from '../../../shard-db/move.ts';
+import type { OwnedRange, Shard } from '../../../shard-db/shard.ts';
 import type { Mover } from './mover.ts';
+
+interface Involved {
+  readonly shard: MovingShard;
+  readonly part: MovePart;
+}
 
 /**
  * Ends the move that these shards have a part in, wherever it stands: one that is past its commit point is
@@ -23,7 +29,10 @@ export async function settle(
   );
   const involved = halted.flatMap(({ shard, part }) => (part ? [{ shard, part }] : []));
 
-  for (const { shard, part } of involved) await finish(mover, shard, part).catch(note);
+  for (const source of involved.filter(({ part }) => part.role === 'source')) {
+    const peer = involved.find(({ part }) => part.role === 'target' && part.epoch === source.part.epoch);
+    await decide(mover, source, peer).catch(note);
+  }
   for (const role of ['target', 'source']) {
     for (const { shard, part } of involved) if (part.role === role) await shard.stopReplication().catch(note);
   }
@@ -52,28 +61,43 @@ export async function handOver(
 ): Promise<void> {
   if (target && (await target.grant(grant, epoch))) {
     await assignSlots(cluster.index, turn.holder, { from, to, shard: target.id, epoch });
-    await source.drop();
+    await source.drop(epoch);
     return target.open(epoch);
   }
 
   // The target has left or lost its copy. The source's is still whole, and it takes the slots back in a new epoch.
-  await source.drop();
+  await source.drop(epoch);
   if (!(await source.grant(grant, source.epoch)))
     throw new Error(`Neither ${source.name} nor its target holds the slots from ${from} to ${to}.`);
   await assignSlots(cluster.index, turn.holder, { from, to, shard: source.id, epoch: source.epoch });
   await source.open(epoch);
 }
 
-async function finish(mover: Mover, source: MovingShard, part: MovePart): Promise<void> {
-  if (!part.released) return;
-  const { topology, heads } = mover.cluster;
+/** Leaves a source's slots with one owner. `peer` is its target, if that still has a part in the same move. */
+async function decide(
+  mover: Mover,
+  { shard: source, part }: Involved,
+  peer: Involved | undefined,
+): Promise<void> {
+  const { topology, heads, index } = mover.cluster;
+  const { from, to, epoch, released } = part;
+  const claimOf = async (shard: Shard): Promise<OwnedRange | undefined> =>
+    (await heads.read(shard)).ranges.find((range) => holdsSlot(range, from));
+
+  if (!released && peer && (await claimOf(peer.shard))?.fenced) {
+    // The source has failed over and lost its promise, so it takes writes. The target has taken none.
+    await assignSlots(index, mover.turn.holder, { from, to, shard: source.id, epoch });
+    return peer.shard.drop(epoch);
+  }
+
   await topology.refresh();
-  const owner = mover.shards.find(({ id }) => id === topology.map.ownerOf(part.from)) as MovingShard;
+  const owner = mover.shards.find(({ id }) => id === topology.map.ownerOf(from)) as MovingShard;
   // The map is not enough: a target that has failed over since may have lost the grant, and some rows with it.
-  const isHandedOver =
-    owner !== source &&
-    (await heads.read(topology.ownerOf(part.from))).ranges.some((range) => holdsSlot(range, part.from));
-  if (isHandedOver) return source.drop().then(() => owner.open(part.epoch));
-  const target = mover.shards.find(({ id }) => id === part.peer);
-  await handOver(mover, source, target, part, part.released);
+  if (owner !== source && (await claimOf(owner))) {
+    await source.drop(epoch);
+    await owner.open(epoch);
+  } else if (released) {
+    const target = mover.shards.find(({ id }) => id === part.peer);
+    await handOver(mover, source, target, part, released);
+  }
 }

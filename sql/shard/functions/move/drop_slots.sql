@@ -1,8 +1,11 @@
--- Stops serving reads of the slots that release_slots promised away. Safe to repeat.
-create or replace function drop_slots(mover_epoch bigint) returns void
+-- Stops serving the slots of the move whose epoch is `moved_in`. Safe to repeat.
+create or replace function drop_slots(mover_epoch bigint, moved_in bigint) returns void
 language plpgsql set lock_timeout = '3s' as $$
+declare
+  state constant mover := assert_mover(mover_epoch, false);
 begin
-  if (assert_mover(mover_epoch, false)).released is not null then
-    delete from owned_slots where fenced;
-  end if;
+  -- They are rows of their own, unless a failover has lost the fence.
+  with cut as (delete from owned_slots where slots && state.slots and state.move_epoch = moved_in returning *)
+  insert into owned_slots (slots, epoch, board_batch, board_token)
+  select unnest(multirange(slots) - multirange(state.slots)), epoch, board_batch, board_token from cut;
 end $$;

@@ -1,4 +1,5 @@
 -- Forgets a move that has been settled, and joins neighbouring ranges whose tag boards are level.
+-- It leaves no fence: this is what opens a target whose source has left, or was restored to before the move.
 create or replace function end_move(mover_epoch bigint) returns void
 language plpgsql set lock_timeout = '3s' as $$
 begin

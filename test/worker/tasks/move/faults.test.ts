@@ -254,6 +254,44 @@ test('if the target loses the grant and its copy just after the map has changed,
   await expectSettled(site.index, site.shards);
 });
 
+test.for([
+  { step: 'grant_slots', slots: [32_768, 32_768] },
+  { step: 'assign_slots', slots: [32_768, 32_768] },
+  { step: 'open_slots', slots: [16_384, 49_152] },
+])(
+  'if the mover dies after $step and the source loses its release, one owner has every vote',
+  async (last, { site, api }) => {
+    const { photo, mover } = await readyToMove(site);
+    const forget = `update rankshard.mover set released = null; delete from rankshard.owned_slots;
+    insert into rankshard.owned_slots (slots, epoch, board_batch, board_token) values ('[0,32768)', 0, 0, 0)`;
+    let isDead = false;
+    const dying = runMover(mover, async (step, run) => {
+      if (isDead && step !== 'renew_turn') throw new Error('Killed.');
+      const result = await run();
+      if (step === last.step)
+        isDead = Boolean(await site.shards[0].session((client) => client.query(forget)));
+      return result;
+    });
+    await expect(dying).rejects.toThrow('Killed.');
+
+    await api.vote(photo, 'meanwhile', 5);
+    await cleanUp(mover);
+    await expectSettled(site.index, site.shards);
+    expect(await slotsOfShards(api)).toEqual(last.slots);
+    expect(await api.all(`/v1/photos/${photo.id}/votes`)).toHaveLength(4);
+  },
+);
+
+test('a fence that comes back in a failover, after its move has ended, is lifted', async ({ site, api }) => {
+  const { photo } = await readyToMove(site);
+  await site.shards[0].session((client) =>
+    client.query(`update rankshard.owned_slots set fenced = true;
+      update rankshard.mover set move_epoch = 0, slots = '[0,32768)', role = 'target', peer = 2`),
+  );
+  await expect.poll(() => leftoversOn(site.shards[0])).toEqual([]);
+  expect(await api.vote(photo, 'afterwards', 5)).toMatchObject({ votes: 4 });
+});
+
 test('a large transfer goes in several ranges, which are joined again', async ({ site, api }) => {
   const { mover } = await readyToMove(site);
   const expected = await everythingIn(api);
