@@ -11,17 +11,16 @@ import { toMultirange } from '../postgres/slot-ranges.ts';
 import type { RatingsPage } from './photos.ts';
 import type { OwnedRange, Shard } from './shard.ts';
 
-/** A list, and the way to walk it. */
-export type Walk = ListName | 'top-backward';
-
 /** A keyset read of a tag's list or, with no tag, of the shard's own photos in `slots`. */
 export interface Scan {
   readonly slots: readonly SlotRange[];
   readonly tag: string | undefined;
-  readonly list: Walk;
+  readonly list: ListName;
   readonly after: SortKey;
   readonly skip: number;
   readonly take: number;
+  /** In a ranking, also reads this many keys before `after`. */
+  readonly back?: number;
 }
 
 /** A photo's state on a tag's board. With a null time, it is not on the board. */

@@ -1,5 +1,4 @@
 import { compareKeys, type ListName, type ListPrefix, listEnd, type SortKey } from '../../core/sort-key.ts';
-import type { Walk } from '../../shard-db/boards.ts';
 import type { Links } from '../links.ts';
 import type { ListHead } from '../view/list-head.ts';
 import type { BoardSource } from './board-source.ts';
@@ -17,15 +16,9 @@ export class BoardLists {
     this.#links = links;
   }
 
-  /** The next `take` keys of a walk. There are fewer only at its end. */
-  async read(walk: Walk, after: SortKey, take: number): Promise<readonly SortKey[]> {
-    const { tag } = this.#source;
-    const head = this.#head(walk === 'latest' ? 'latest' : 'top');
-    if (walk === 'top-backward') {
-      const isInHead = head && compareKeys(after, head.floor) <= 0;
-      return isInHead ? head.before(after, take) : this.#shards.read(tag, walk, after, take);
-    }
-
+  /** The next `take` keys of a list. There are fewer only at its end. */
+  async read(list: ListName, after: SortKey, take: number): Promise<readonly SortKey[]> {
+    const head = this.#head(list);
     // One place gives them all. Two would speak of two moments, and miss a photo that crossed between them.
     const whole = (prefix: ListPrefix | undefined): readonly SortKey[] | undefined =>
       prefix && (prefix.keys.length === take || compareKeys(prefix.floor, listEnd) >= 0)
@@ -33,9 +26,20 @@ export class BoardLists {
         : undefined;
     return (
       whole(head && { keys: head.after(after, take), floor: head.floor }) ??
-      whole(await this.#source.readTable(walk, after, take)) ??
-      this.#shards.read(tag, walk, after, take)
+      whole(await this.#source.readTable(list, after, take)) ??
+      this.#shards.read(this.#source.tag, list, after, take)
     );
+  }
+
+  /** The `above` keys of the ranking before `key`, and the `below` after it, all from one place. */
+  async around(key: SortKey, above: number, below: number): Promise<readonly SortKey[]> {
+    const head = this.#head('top');
+    if (head && compareKeys(key, head.floor) <= 0) {
+      const lower = head.after(key, below);
+      const isWhole = lower.length === below || compareKeys(head.floor, listEnd) >= 0;
+      if (isWhole) return [...head.before(key, above), ...lower];
+    }
+    return this.#shards.around(this.#source.tag, key, above, below);
   }
 
   /** The key that lies `count` places after `after`, or the list's end. */

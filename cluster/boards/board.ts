@@ -23,13 +23,13 @@ import {
   type SortKey,
 } from '../../core/sort-key.ts';
 import { histogramOf, rankOf, standingOf, unrankedStanding } from '../../core/standing.ts';
-import type { Walk } from '../../shard-db/boards.ts';
 import type { Documents } from '../documents.ts';
 import type { Census } from '../view/board-mirror.ts';
 import type { View } from '../view/view.ts';
 import type { BoardLists } from './board-lists.ts';
 import type { BoardSource } from './board-source.ts';
 import { collect, type Listing } from './collect.ts';
+import { type Surroundings, surround } from './surround.ts';
 
 export interface PageQuery {
   readonly limit: number;
@@ -123,22 +123,13 @@ export class Board {
     const key = this.#keyOf('top', photo);
     if (!key) return [];
 
-    // Windows seldom overlap, so their photos would only push the often read ones out of the cache.
-    const photos = (ids: PhotoId[]): Promise<(Photo | undefined)[]> => this.#documents.read(ids);
-    const side = async (walk: Walk, count: number): Promise<Photo[]> => {
-      const listing = this.#listing(walk, listEnd);
-      const keyOf = (other: Photo): SortKey | undefined =>
-        other.id === id ? undefined : listing.keyOf(other);
-      return (await collect({ ...listing, keyOf, photos }, key, count)).map((listed) => listed.photo);
+    const ranking: Surroundings = {
+      keys: (middle, above, below) => this.#lists.around(middle, above, below),
+      // Windows seldom overlap, so their photos would only push the often read ones out of the cache.
+      photos: (ids) => this.#documents.read(ids),
+      keyOf: (other) => this.#keyOf('top', other),
     };
-    const others = limit - 1;
-    const half = Math.ceil(others / 2);
-    let [higher, lower] = await Promise.all([side('top-backward', half), side('top', others - half)]);
-    if (higher.length < half) lower = await side('top', others - higher.length);
-    else if (lower.length < others - half) higher = await side('top-backward', others - lower.length);
-    // A photo that crossed this one between the two reads could be on both sides.
-    const seen = new Set(higher.map((other) => other.id));
-    return [...higher.reverse(), photo, ...lower.filter((other) => !seen.has(other.id))];
+    return surround(ranking, { key, photo }, limit);
   }
 
   #standing(id: PhotoId, text: string, state: PhotoState, census: Census): Standing {
@@ -162,14 +153,13 @@ export class Board {
       : this.#lists.skip(list, keyBefore(rating), place - counters.above(rating));
   }
 
-  #listing(walk: Walk, end: SortKey): Listing {
+  #listing(list: ListName, end: SortKey): Listing {
     const isWanted = (key: SortKey): boolean => compareKeys(key, end) < 0;
     return {
-      backward: walk === 'top-backward',
-      keys: async (after, take) => (await this.#lists.read(walk, after, take)).filter(isWanted),
+      keys: async (after, take) => (await this.#lists.read(list, after, take)).filter(isWanted),
       photos: (ids) => this.#documents.cached(ids),
       keyOf: (photo) => {
-        const key = this.#keyOf(walk === 'latest' ? 'latest' : 'top', photo);
+        const key = this.#keyOf(list, photo);
         return key && isWanted(key) ? key : undefined;
       },
     };

@@ -14,7 +14,6 @@ export interface Listing {
   photos(ids: PhotoId[]): Promise<(Photo | undefined)[]>;
   /** Where a photo belongs now, if anywhere. */
   keyOf(photo: Photo): SortKey | undefined;
-  readonly backward?: boolean;
 }
 
 /**
@@ -25,7 +24,6 @@ export interface Listing {
  * has moved up meanwhile. The result is in order, has no photo twice, and is never short.
  */
 export async function collect(listing: Listing, after: SortKey, count: number): Promise<Listed[]> {
-  const sign = listing.backward ? -1 : 1;
   const found = new Map<PhotoId, Listed>();
   let sure: Listed[] = [];
   for (let from = after, spare = 0; sure.length < count; spare = Math.min(2 * spare + 4, limits.pageItems)) {
@@ -33,14 +31,14 @@ export async function collect(listing: Listing, after: SortKey, count: number): 
     const keys = await listing.keys(from, take);
     for (const photo of await listing.photos(keys.map(photoOfKey))) {
       const key = photo && listing.keyOf(photo);
-      if (key && sign * compareKeys(key, after) > 0) found.set(photo.id, { key, photo });
+      if (key && compareKeys(key, after) > 0) found.set(photo.id, { key, photo });
     }
-    const inOrder = [...found.values()].sort((a, b) => sign * compareKeys(a.key, b.key));
+    const inOrder = [...found.values()].sort((a, b) => compareKeys(a.key, b.key));
     if (keys.length < take) return inOrder.slice(0, count);
     const reached = keys.at(-1) as SortKey;
     // So many have left that the keys are far behind. Reading on keeps each read bounded.
     if (spare === limits.pageItems) from = reached;
-    sure = inOrder.filter(({ key }) => sign * compareKeys(key, reached) <= 0);
+    sure = inOrder.filter(({ key }) => compareKeys(key, reached) <= 0);
   }
   return sure.slice(0, count);
 }

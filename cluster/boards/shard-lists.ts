@@ -3,7 +3,7 @@ import type { PhotoId } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { singleSlot } from '../../core/slot-map.ts';
 import { compareKeys, type ListName, laterKey, listEnd, type SortKey } from '../../core/sort-key.ts';
-import { type Scan, scanLists, type Walk } from '../../shard-db/boards.ts';
+import { type Scan, scanLists } from '../../shard-db/boards.ts';
 import { batchedByShard } from '../shard-batchers.ts';
 import type { Part, Topology } from '../topology.ts';
 import type { Census } from '../view/board-mirror.ts';
@@ -30,16 +30,16 @@ export class ShardLists {
     return this.#topology.onOwner(slotOf(tag), (shard) => this.#census(shard, { tag, ids }));
   }
 
-  /** The next `take` keys of a walk. */
-  read(tag: string | undefined, list: Walk, after: SortKey, take: number): Promise<SortKey[]> {
-    return this.#topology.retrying(async () => {
-      const runs = await Promise.all(
-        this.#partsOf(tag).map(({ shard, slots }) =>
-          this.#scan(shard, { slots, tag, list, after, skip: 0, take }),
-        ),
-      );
-      return merge(runs, list).slice(0, take);
-    });
+  /** The next `take` keys of a list. */
+  async read(tag: string | undefined, list: ListName, after: SortKey, take: number): Promise<SortKey[]> {
+    return (await this.#scanParts({ tag, list, after, skip: 0, take })).slice(0, take);
+  }
+
+  /** The `above` keys of the ranking before `key`, and the `below` after it. */
+  async around(tag: string | undefined, key: SortKey, above: number, below: number): Promise<SortKey[]> {
+    const keys = await this.#scanParts({ tag, list: 'top', after: key, skip: 0, take: below, back: above });
+    const middle = keys.findLastIndex((other) => compareKeys(other, key) < 0) + 1;
+    return keys.slice(Math.max(0, middle - above), middle + below);
   }
 
   /**
@@ -81,8 +81,18 @@ export class ShardLists {
       const runs = await Promise.all(
         walkers.map(({ part, at }) => scanAlone(part, { tag, list, after: at, skip: 0, take: left })),
       );
-      return laterKey(passed, merge(runs, list)[left - 1] ?? listEnd);
+      return laterKey(passed, merge(runs)[left - 1] ?? listEnd);
     });
+  }
+
+  #scanParts(scan: Omit<Scan, 'slots'>): Promise<SortKey[]> {
+    return this.#topology.retrying(async () =>
+      merge(
+        await Promise.all(
+          this.#partsOf(scan.tag).map(({ shard, slots }) => this.#scan(shard, { ...scan, slots })),
+        ),
+      ),
+    );
   }
 
   #partsOf(tag: string | undefined): readonly Part[] {
@@ -99,6 +109,6 @@ async function scanAlone({ shard, slots }: Part, scan: Omit<Scan, 'slots'>): Pro
   return keys as SortKey[];
 }
 
-function merge(runs: SortKey[][], walk: Walk): SortKey[] {
-  return runs.flat().sort(walk === 'top-backward' ? (a, b) => compareKeys(b, a) : compareKeys);
+function merge(runs: SortKey[][]): SortKey[] {
+  return runs.flat().sort(compareKeys);
 }

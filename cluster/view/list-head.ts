@@ -70,10 +70,10 @@ export class ListHead {
     return this.#keys.slice(start, start + take);
   }
 
-  /** The keys before `key`, nearest first. */
+  /** The last `take` keys before `key`. */
   before(key: SortKey, take: number): SortKey[] {
     const end = this.#countUpTo([key[0], key[1], key[2] - 1]);
-    return this.#keys.slice(Math.max(0, end - take), end).reverse();
+    return this.#keys.slice(Math.max(0, end - take), end);
   }
 
   #place(photo: PhotoId, key: SortKey | undefined): void {

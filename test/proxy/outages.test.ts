@@ -146,3 +146,16 @@ test('a proxy that starts while the relay is behind gives exact ranks for photos
   await site.addWorker();
   expect(await api.ranksOf([high, low, middle, added])).toEqual([1, 2, 3, 4]);
 });
+
+test('a photo that has passed the middle of a window is in it, on its new side, while the view is behind', async () => {
+  const site = await startCluster({ worker: false, capacity: { top: 4 } });
+  const worker = await site.addWorker();
+  const [first, passing, middle, ...rest] = await site.api.addPhotosRated(5, 4.5, 4, 3.5, 3, 2.5, 2);
+  await site.api.ok('GET', '/v1/top?fresh=true');
+  await worker.stop();
+  const other = await site.addProxy();
+  await other.api.ok('PATCH', `/v1/photos/${passing.id}`, { base: { rating: 3.8 } });
+
+  const { items } = await site.api.ok('GET', `/v1/photos/${middle.id}/around?limit=5`);
+  expect(items.map(({ id }) => id)).toEqual([first, middle, passing, rest[0], rest[1]].map(({ id }) => id));
+});
