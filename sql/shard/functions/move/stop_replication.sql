@@ -16,6 +16,9 @@ begin
   elsif state.role = 'source' then
     perform pg_terminate_backend(active_pid, 1000) from replication_slots_of(state) where active;
     perform pg_drop_replication_slot(slot_name) from replication_slots_of(state);
+    -- A write that is looking up its table's publications just as one goes fails with "cache lookup failed".
+    perform from owned_slots order by slots for update;
+    perform take_write_lock();
     execute format('drop publication if exists %I', doomed);
   end if;
 exception when object_in_use or undefined_object then
