@@ -14,8 +14,16 @@ export function whileAdmitting<Result>(index: Database, work: () => Promise<Resu
   });
 }
 
-export function nextShardId(index: Database, reserve: boolean): Promise<number> {
-  return index.value('next_shard_id', reserve);
+export function nextShardId(index: Database): Promise<number> {
+  return index.value('next_shard_id');
+}
+
+export function reserveShardId(index: Database, id: number, members: readonly StoredShard[]): Promise<void> {
+  return index.value(
+    'reserve_shard_id',
+    id,
+    members.map((member) => member.id),
+  );
 }
 
 export function registerShard(

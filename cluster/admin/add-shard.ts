@@ -1,6 +1,6 @@
 import { Problem } from '../../core/problem.ts';
 import type { NewShard, PlannedMove } from '../../core/schemas/shards.ts';
-import { nextShardId, registerShard, whileAdmitting } from '../../index-db/shards.ts';
+import { nextShardId, registerShard, reserveShardId, whileAdmitting } from '../../index-db/shards.ts';
 import { addressOf } from '../../postgres/address.ts';
 import { type Database, withDatabase } from '../../postgres/database.ts';
 import { migrate, schemaState } from '../../postgres/migrate.ts';
@@ -24,7 +24,7 @@ export async function addShard(cluster: Cluster, request: NewShard): Promise<Pla
     const known = members.find((member) => addressOf(member.url) === addressOf(url));
     if (known) return resume(cluster, known, request);
 
-    const id = await nextShardId(index, false);
+    const id = await nextShardId(index);
     const name = request.name ?? `shard-${id}`;
     if (members.some((member) => member.name === name)) {
       throw new Problem('conflict', `There is a shard named ${name} already. Choose another name.`);
@@ -37,7 +37,7 @@ export async function addShard(cluster: Cluster, request: NewShard): Promise<Pla
       const plan = await checkedPlan(cluster, [...members, shard]);
       if (dryRun) return { plan, task: null };
 
-      await nextShardId(index, true);
+      await reserveShardId(index, id, members);
       await migrate(database, 'shard');
       if (wasMember) await forgetCluster(database);
       await joinCluster(shard, topology.clusterId, { from: 0, to: 0 });

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { initCluster } from '../../../cluster/setup.ts';
+import { registerShard, reserveShardId } from '../../../index-db/shards.ts';
 import { schemaState } from '../../../postgres/migrate.ts';
 import { connectionString } from '../../../shard-db/move-connection.ts';
 import { startCluster } from '../../support/cluster.ts';
@@ -165,4 +166,22 @@ test('set-url leads every proxy to a new address, and refuses a database that is
   expect((await site.run('shard', 'set-url', 'shard-1', site.shards[0].url)).exitCode).toBe(0);
   await expect.poll(() => site.cluster.topology.shards[0].url).toBe(site.shards[0].url);
   for (const photo of photos) expect((await site.api.vote(photo, 'bob', 4)).votes).toBe(4);
+});
+
+test('a lost call to register a shard cannot cross the next attempt', async ({ api, site }) => {
+  const { index } = site;
+  const { url } = await emptyDatabase();
+  const members = site.cluster.topology.shards;
+  const lostCall = (id) => registerShard(index, { id, name: 'late', url, peerUrl: null, weight: 1 });
+
+  // It arrives after the next attempt has taken an id.
+  await reserveShardId(index, 3, members);
+  await reserveShardId(index, 4, members);
+  await expect(lostCall(3)).rejects.toMatchObject({ code: 'busy' });
+  await expect(reserveShardId(index, 3, members)).rejects.toMatchObject({ code: 'busy' });
+  expect(await namesOf(api)).toEqual(['shard-1', 'shard-2']);
+
+  // It arrives after the next attempt has read the members, but before that takes an id.
+  await lostCall(4);
+  await expect(reserveShardId(index, 5, members)).rejects.toMatchObject({ code: 'busy' });
 });

@@ -1,5 +1,5 @@
--- An id that no shard has had, and whose default name is free. With `reserve`, it is never given again.
-create or replace function next_shard_id(reserve boolean) returns integer
+-- An id that no shard has had, and whose default name is free.
+create or replace function next_shard_id() returns integer
 language plpgsql as $$
 declare
   free integer := greatest((select last_shard_id from cluster), (select max(id) from shards)) + 1;
@@ -7,6 +7,5 @@ begin
   while exists (select from shards where name = 'shard-' || free) loop
     free := free + 1;
   end loop;
-  if reserve then update cluster set last_shard_id = free; end if;
   return free;
 end $$;
