@@ -32,7 +32,9 @@ export function violationsIn(history: History, stored: Stored): string[] {
 
 function wrongErrors({ path, status, outcome, reply }: Call): string[] {
   const wasDrained = status === 404 && path.endsWith('/drain');
-  if (status === undefined || wasDrained) return [];
+  // The checks before a move try the way between two shards, which a fault may have cut.
+  const wasCutOff = status === 409 && path.startsWith('/v1/admin/') && / cannot reach /.test(reply.detail);
+  if (status === undefined || wasDrained || wasCutOff) return [];
   const errors = outcome === 'done' ? (reply.items ?? []).map((item: typeof reply) => item.error) : [reply];
   return errors
     .filter(
