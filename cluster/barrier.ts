@@ -2,7 +2,7 @@ import { Batcher } from '../core/batcher.ts';
 import { sleep } from '../core/condition.ts';
 import { movedAway, Problem } from '../core/problem.ts';
 import { coversAllSlots, holdsSlot } from '../core/slot-map.ts';
-import type { Progress } from '../index-db/feed.ts';
+import type { FeedProgress } from '../index-db/feed.ts';
 import { type Health, readHealth } from '../index-db/repair-healing.ts';
 import type { Database } from '../postgres/database.ts';
 import type { Head, Shard } from '../shard-db/shard.ts';
@@ -24,7 +24,7 @@ export class Barrier {
   readonly #heads: Heads;
   readonly #feed: Feed;
   readonly #signals: Signals;
-  readonly #shared: Batcher<void, Progress>;
+  readonly #shared: Batcher<void, FeedProgress>;
 
   constructor(index: Database, topology: Topology, heads: Heads, feed: Feed, signals: Signals) {
     this.#index = index;
@@ -44,12 +44,12 @@ export class Barrier {
   }
 
   /** `indexed`, for requests: those that arrive together share one wait. It fails while a restore is being healed. */
-  fresh(): Promise<Progress> {
+  fresh(): Promise<FeedProgress> {
     return this.#shared.add();
   }
 
   /** Waits until every write acknowledged so far is in the index database. Returns that point in the feed. */
-  async indexed(timeoutMs: number, signal?: AbortSignal): Promise<Progress> {
+  async indexed(timeoutMs: number, signal?: AbortSignal): Promise<FeedProgress> {
     return (await this.#indexed(timeoutMs, signal)).progress;
   }
 
@@ -65,7 +65,7 @@ export class Barrier {
   }
 
   /** Waits until every write acknowledged so far is in the index database and on every tag board. */
-  async settled(timeoutMs: number, signal?: AbortSignal): Promise<Progress> {
+  async settled(timeoutMs: number, signal?: AbortSignal): Promise<FeedProgress> {
     const progress = await this.indexed(timeoutMs, signal);
     const isDone = async (): Promise<boolean> =>
       (await this.#readHeads()).every(({ head }) =>

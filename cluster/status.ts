@@ -1,7 +1,7 @@
 import { Problem } from '../core/problem.ts';
 import type { ClusterStatus, ShardStatus } from '../core/schemas/status.ts';
 import { countSlots } from '../core/slot-map.ts';
-import { feedAgeAfter, type Progress, readProgress } from '../index-db/feed.ts';
+import { type FeedProgress, feedAgeAfter, readProgress } from '../index-db/feed.ts';
 import { hasLeader } from '../index-db/leader.ts';
 import { readHealth } from '../index-db/repair-healing.ts';
 import { addressOf } from '../postgres/address.ts';
@@ -23,7 +23,7 @@ export async function readStatus(cluster: Cluster): Promise<ClusterStatus> {
       return undefined;
     });
 
-  async function shardStatus(shard: MemberShard, progress: Progress | undefined): Promise<ShardStatus> {
+  async function shardStatus(shard: MemberShard, progress: FeedProgress | undefined): Promise<ShardStatus> {
     const head = await orNote(cluster.heads.read(shard));
     const relayed = progress?.checkpoints[shard.id]?.position;
     const boards = Math.min(progress?.batch ?? 0, ...(head?.ranges.map((range) => range.boards.batch) ?? []));

@@ -1,4 +1,4 @@
-import { keyCursors, type Page, textCursors } from '../core/cursor.ts';
+import { keyCursors, type Page, type Paging, textCursors } from '../core/cursor.ts';
 import { formatSlot, slotOf } from '../core/hash.ts';
 import type { Photo } from '../core/photo.ts';
 import { toStars } from '../core/rating.ts';
@@ -7,7 +7,6 @@ import { type ListName, latestKey, listStart, topKey } from '../core/sort-key.ts
 import { findKey, listUserPhotos, sumUser } from '../shard-db/photos.ts';
 import { collect, type Listing } from './boards/collect.ts';
 import type { Cluster } from './cluster.ts';
-import type { Paging } from './votes.ts';
 
 export async function userTotals(cluster: Cluster, user: string, withHidden: boolean): Promise<UserTotals> {
   const slot = slotOf(user);

@@ -1,4 +1,4 @@
-import { keyCursors, type Page, textCursors } from '../core/cursor.ts';
+import { keyCursors, type Page, type Paging, textCursors } from '../core/cursor.ts';
 import { formatPhotoId, type PhotoId, parsePhotoId, slotOfPhoto } from '../core/photo-id.ts';
 import { unknown } from '../core/photo-states.ts';
 import { eachAlone, noSuchPhoto, Problem } from '../core/problem.ts';
@@ -10,11 +10,6 @@ import { formatTime } from '../core/time.ts';
 import { listPhotoVotes, listVoterVotes, type StoredVote } from '../shard-db/votes.ts';
 import type { Ballot } from '../shard-db/writes.ts';
 import type { Cluster } from './cluster.ts';
-
-export interface Paging {
-  readonly limit: number;
-  readonly cursor?: string;
-}
 
 /** Casts or removes a vote, and ranks the photo as that left it. */
 export async function castVote(cluster: Cluster, ballot: Ballot): Promise<VoteReply> {

@@ -4,6 +4,11 @@ import { type Check, checker } from './check.ts';
 import { Problem } from './problem.ts';
 import { maxRating } from './rating.ts';
 
+export interface Paging {
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
 export interface Page<Item> {
   readonly items: Item[];
   readonly next: string | null;

@@ -17,7 +17,7 @@ export interface StoredBatch {
 }
 
 /** The head of the feed, and how far each source had been applied there. */
-export interface Progress extends FeedMark {
+export interface FeedProgress extends FeedMark {
   readonly lastPosition: number;
   readonly checkpoints: Readonly<Record<number, Checkpoint>>;
 }
@@ -28,7 +28,7 @@ export function followFeed(index: Database, { batch, token }: FeedMark): Promise
   return index.rows('follow_feed', batch, token, bytesPerRead);
 }
 
-export function readProgress(index: Database): Promise<Progress> {
+export function readProgress(index: Database): Promise<FeedProgress> {
   return index.value('read_progress');
 }
 

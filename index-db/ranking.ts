@@ -1,7 +1,7 @@
 import type { PackedCounters } from '../core/counters.ts';
 import type { Checkpoint, Span } from '../core/marks.ts';
 import type { Database } from '../postgres/database.ts';
-import type { Progress, StoredBatch } from './feed.ts';
+import type { FeedProgress, StoredBatch } from './feed.ts';
 
 /** The source whose commands are a rebuild's corrections. Every other source is a shard. */
 export const rebuildSource = 0;
@@ -25,6 +25,6 @@ export async function applyRatingCommands(
   return header ? { header, body: changes } : undefined;
 }
 
-export function readCounters(index: Database): Promise<PackedCounters & { readonly progress: Progress }> {
+export function readCounters(index: Database): Promise<PackedCounters & { readonly progress: FeedProgress }> {
   return index.value('read_counters');
 }

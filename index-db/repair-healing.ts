@@ -4,7 +4,7 @@ import type { MappedRange, SlotRange } from '../core/slot-map.ts';
 import type { Database } from '../postgres/database.ts';
 import { numberArray } from '../postgres/number-array.ts';
 import { toMultirange } from '../postgres/slot-ranges.ts';
-import type { Progress } from './feed.ts';
+import type { FeedProgress } from './feed.ts';
 
 export type HealingCause = 'shard_restored' | 'index_restored' | 'boards_behind';
 
@@ -15,7 +15,7 @@ export interface Healing {
 }
 
 export interface Health {
-  readonly progress: Progress;
+  readonly progress: FeedProgress;
   readonly rulesVersion: number;
   /** Null unless a restore has been noticed, and is not healed yet. */
   readonly healing: Healing | null;

@@ -6,7 +6,7 @@ import type { MappedRange } from '../core/slot-map.ts';
 import type { ListName, SortKey } from '../core/sort-key.ts';
 import type { Database } from '../postgres/database.ts';
 import { numberArray } from '../postgres/number-array.ts';
-import type { Progress } from './feed.ts';
+import type { FeedProgress } from './feed.ts';
 import type { TaskToStore } from './tasks.ts';
 
 /** What the top or latest table holds of one photo. It is exact up to `floor`, and holds nothing past `reach`. */
@@ -28,7 +28,7 @@ export function readTagCounts(
   index: Database,
   after: string,
   take: number,
-): Promise<{ progress: Progress; counts: [tag: string, photos: number][] }> {
+): Promise<{ progress: FeedProgress; counts: [tag: string, photos: number][] }> {
   return index.value('read_tag_counts', after, take);
 }
 

@@ -64,8 +64,8 @@ export class MovingShard implements Shard {
     return this.#step('read_copy');
   }
 
-  retainedWalBytes(): Promise<number> {
-    return this.database.value('retained_wal');
+  moveWalBytes(): Promise<number> {
+    return this.database.value('move_wal_bytes');
   }
 
   sendMarker(): Promise<Marker> {

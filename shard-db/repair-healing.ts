@@ -23,12 +23,12 @@ export function resetBoards({ database }: Shard, stale: FeedMark, to: FeedMark):
   return database.value('reset_boards', stale.batch, stale.token, to.batch, to.token);
 }
 
-export function settleSlots(
+export function adoptMap(
   { database }: Shard,
   { lost, gained }: Readonly<Record<'lost' | 'gained', readonly SlotRange[]>>,
   epoch: number,
   boards: FeedMark,
 ): Promise<void> {
   const slots = [toMultirange(lost), toMultirange(gained)];
-  return database.value('settle_slots', ...slots, epoch, boards.batch, boards.token);
+  return database.value('adopt_map', ...slots, epoch, boards.batch, boards.token);
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Batcher } from '../../core/batcher.ts';
 import { checkJsonSize } from '../../core/check.ts';
-import { type Page, textCursors } from '../../core/cursor.ts';
+import { type Page, type Paging, textCursors } from '../../core/cursor.ts';
 import { limits } from '../../core/limits.ts';
 import type { FeedRecord, Reader } from '../../core/schemas/feed.ts';
 import {
@@ -15,7 +15,6 @@ import {
 import type { Links } from '../links.ts';
 import { LongPolls, type News } from '../long-polls.ts';
 import type { View } from '../view/view.ts';
-import type { Paging } from '../votes.ts';
 import { recordsOf } from './records.ts';
 
 /** Bounds a batch of the feed, and the time that it holds the feed lock. */

@@ -6,7 +6,7 @@ import type { Checkpoint } from '../../core/marks.ts';
 import { movedAway, Problem } from '../../core/problem.ts';
 import { type Rating, toStars } from '../../core/rating.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
-import type { Progress } from '../../index-db/feed.ts';
+import type { FeedProgress } from '../../index-db/feed.ts';
 import { applyRatingCommands, readCounters, rebuildSource } from '../../index-db/ranking.ts';
 import { readTagCounts } from '../../index-db/repair.ts';
 import { recountRatings, recountTags } from '../../shard-db/repair.ts';
@@ -72,7 +72,7 @@ export const checkTagDirectory: Check<string> = async function* (inspection, fro
  * Copies counts from the index database, and has every shard recount as of that copy's checkpoints. The relay
  * never pauses. If slots change hands meanwhile it starts again, since they might be counted twice or not at all.
  */
-function recount<Copy extends { readonly progress: Progress }, Recount>(
+function recount<Copy extends { readonly progress: FeedProgress }, Recount>(
   inspection: Inspection,
   readCopy: () => Promise<Copy>,
   count: (shard: Shard, slots: readonly SlotRange[], at: Checkpoint) => Promise<Recount>,
@@ -109,7 +109,7 @@ function compare<Key>(stored: Counts<Key>, counted: Counts<Key>): Miscount<Key>[
 /** Applies differences as the commands of one more source, whose checkpoint refuses them after any other repair. */
 async function correct<Key>(
   { cluster, repairing }: Inspection,
-  copied: Progress,
+  copied: FeedProgress,
   wrong: readonly Miscount<Key>[],
   recordOf: (key: Key, photos: number) => unknown,
 ): Promise<void> {

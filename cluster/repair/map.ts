@@ -4,7 +4,7 @@ import type { MappedRange } from '../../core/slot-map.ts';
 import { replaceSlotMap } from '../../index-db/repair.ts';
 import { readHealth } from '../../index-db/repair-healing.ts';
 import { nextEpoch } from '../../index-db/turn.ts';
-import { settleSlots } from '../../shard-db/repair-healing.ts';
+import { adoptMap } from '../../shard-db/repair-healing.ts';
 import { withTurn } from '../admin/turn.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Check } from './inspection.ts';
@@ -79,7 +79,7 @@ async function repairMap(
   for (const shard of topology.shards) {
     const isHere = (range: MappedRange): boolean => range.shard === shard.id;
     const lost = stretches.filter(({ claims }) => claims.slice(1).some(isHere));
-    await settleSlots(shard, { lost, gained: ranges.filter(isHere) }, epoch, progress);
+    await adoptMap(shard, { lost, gained: ranges.filter(isHere) }, epoch, progress);
   }
   await replaceSlotMap(index, holder, ranges);
   await topology.refresh();

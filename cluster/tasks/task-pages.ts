@@ -1,8 +1,7 @@
 import { Type } from '@sinclair/typebox';
-import { Cursors, type Page, textCursors } from '../../core/cursor.ts';
+import { Cursors, type Page, type Paging, textCursors } from '../../core/cursor.ts';
 import { type QueueCounts, type Task, TaskStatus } from '../../core/schemas/tasks.ts';
 import type { TaskPlace } from '../../index-db/tasks.ts';
-import type { Paging } from '../votes.ts';
 import type { TaskQueue } from './task-queue.ts';
 
 const whole = Type.Integer({ minimum: 0, maximum: 1e15 });

@@ -1,5 +1,5 @@
 import type { ShardMoment } from '../../core/marks.ts';
-import { feedAgeAfter, type Progress } from '../../index-db/feed.ts';
+import { type FeedProgress, feedAgeAfter } from '../../index-db/feed.ts';
 import { outboxAgeAfter } from '../../shard-db/outbox.ts';
 import type { Head, Shard } from '../../shard-db/shard.ts';
 import type { Links } from '../links.ts';
@@ -45,7 +45,7 @@ export class Lag {
   }
 
   /** Finds how far behind a shard's relay and boards were already, when the memory was first loaded. */
-  async backdate(shard: Shard, loaded: Progress): Promise<void> {
+  async backdate(shard: Shard, loaded: FeedProgress): Promise<void> {
     const watch = newWatch();
     const startMs = watch.currentAtMs;
     this.#watches.set(shard.id, watch);

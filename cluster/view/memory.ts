@@ -3,7 +3,7 @@ import { Counters, type PackedCounters } from '../../core/counters.ts';
 import type { FeedMark, ShardMoment } from '../../core/marks.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
 import { type PhotoState, stateOf, unknown } from '../../core/photo-states.ts';
-import type { Progress } from '../../index-db/feed.ts';
+import type { FeedProgress } from '../../index-db/feed.ts';
 import type { FeedBatch } from '../feed.ts';
 import { GlobalMirror } from './board-mirror.ts';
 import { HotTags } from './hot-tags.ts';
@@ -34,7 +34,7 @@ export class Memory {
   readonly #ownByShard = new Map<number, OwnWrite[]>();
   #mark: FeedMark;
 
-  constructor(counters: PackedCounters, progress: Progress) {
+  constructor(counters: PackedCounters, progress: FeedProgress) {
     this.global = new GlobalMirror(new Counters(counters));
     this.#mark = progress;
     this.#firstPositions = new Map(

@@ -7,7 +7,7 @@ import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { type PhotoState, PhotoStates, stateOf, unknown } from '../../core/photo-states.ts';
 import { Problem } from '../../core/problem.ts';
 import type { ClusterStatus } from '../../core/schemas/status.ts';
-import type { Progress } from '../../index-db/feed.ts';
+import type { FeedProgress } from '../../index-db/feed.ts';
 import { readCounters } from '../../index-db/ranking.ts';
 import { freshWaitMs } from '../barrier.ts';
 import type { FeedBatch } from '../feed.ts';
@@ -141,7 +141,7 @@ export class View {
     return head.batch;
   }
 
-  async #load(): Promise<Progress> {
+  async #load(): Promise<FeedProgress> {
     const { progress, ...counters } = await readCounters(this.#links.index);
     for (const shard of this.#memory?.shardsAhead ?? []) this.#unshownAtMs.set(shard, performance.now());
     this.#memory = new Memory(counters, progress);

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { slotOf } from '../../../core/hash.ts';
 import { readProgress } from '../../../index-db/feed.ts';
-import { settleSlots } from '../../../shard-db/repair-healing.ts';
+import { adoptMap } from '../../../shard-db/repair-healing.ts';
 import { test } from '../../support/fixtures.ts';
 import { addGallery, cleanUp, expectSettled, runMover, weigh } from '../../support/moves.ts';
 
@@ -16,12 +16,7 @@ test('slots that a repair of the map unfences are no longer handed to the target
   const dying = runMover(mover, async (step, run) => {
     if (isDead && step !== 'renew_turn') throw new Error('Killed.');
     if (step !== 'grant_slots') return run();
-    await settleSlots(
-      { database: site.shards[0] },
-      { lost: [], gained: [] },
-      0,
-      await readProgress(site.index),
-    );
+    await adoptMap({ database: site.shards[0] }, { lost: [], gained: [] }, 0, await readProgress(site.index));
     await api.vote(photo, 'after the repair', 5);
     isDead = true;
     throw new Error('Killed.');

@@ -80,7 +80,7 @@ export class RangeMove {
     const [source, target] = [this.#source, this.#target];
     this.#signal.throwIfAborted();
     const budgetMb = this.#mover.cluster.topology.settings['move.walBudgetMb'];
-    if ((await source.retainedWalBytes()) > walAlarm * budgetMb * 2 ** 20) {
+    if ((await source.moveWalBytes()) > walAlarm * budgetMb * 2 ** 20) {
       throw new Problem(
         'conflict',
         `The move gave up: ${source.name} was about to keep more than ${budgetMb} MB of WAL for ${target.name}. ` +

@@ -1,6 +1,6 @@
 -- Makes this shard agree with a repaired map: it gives up `lost`, takes `gained` at `new_epoch`, with boards
 -- that go on from the given batch, and lifts any fence. No mover may be at work.
-create or replace function settle_slots(
+create or replace function adopt_map(
   lost int4multirange, gained int4multirange, new_epoch bigint, batch bigint, token bigint
 ) returns void
 language plpgsql set lock_timeout = '3s' as $$
