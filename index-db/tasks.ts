@@ -45,8 +45,17 @@ export class TaskStore {
     return this.#index.value('enqueue_tasks', JSON.stringify(tasks));
   }
 
+  /**
+   * It commits only after an answer, and the next call waits for that commit. So a lost call cannot start an erasure
+   * after its retry has ended, when the user may be writing again.
+   */
   ensureClusterTask(task: TaskToStore, onlyUnstarted: boolean): Promise<Task> {
-    return this.#index.value('ensure_cluster_task', JSON.stringify(task), onlyUnstarted);
+    return this.#index.transaction(async (client) => {
+      await client.query(`set local idle_in_transaction_session_timeout = '3s'`);
+      const values = [JSON.stringify(task), onlyUnstarted];
+      return (await client.query('select rankshard.ensure_cluster_task($1, $2) as task', values)).rows[0]
+        .task;
+    });
   }
 
   claim(claims: readonly QueueClaim[]): Promise<{ claimed: Task[]; headMs: number }[]> {

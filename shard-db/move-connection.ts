@@ -28,7 +28,10 @@ export function dialling<Result>(
   work: (client: pg.ClientBase) => Promise<Result>,
 ): Promise<Result> {
   return database.transaction(async (client) => {
-    await client.query(`set local statement_timeout = '4s'`);
+    // The second keeps a worker that freezes here from holding its locks against the next one.
+    await client.query(
+      `set local statement_timeout = '4s'; set local idle_in_transaction_session_timeout = '4s'`,
+    );
     return work(client);
   });
 }

@@ -100,11 +100,17 @@ export class MovingShard implements Shard {
     return this.#step('open_slots', moveEpoch);
   }
 
+  takeBack(moveEpoch: number): Promise<void> {
+    return this.#step('take_back_slots', moveEpoch);
+  }
+
   halt(): Promise<MovePart | null> {
     return this.#step('halt_move');
   }
 
-  async stopReplication(): Promise<void> {
+  async stopReplication(role: MovePart['role']): Promise<void> {
+    // A source holds up writes until this commits, so that must not wait for another word from here.
+    if (role === 'source') return this.#step('stop_replication');
     await dialling(this.database, (client) =>
       client.query('select rankshard.stop_replication($1)', [this.epoch]),
     );
@@ -129,6 +135,6 @@ export async function sizeRange({ database }: Shard, slots: SlotRange, maxRows: 
   return { from: await database.value('size_range', toRange(slots), maxRows), to: slots.to };
 }
 
-export function forgetCluster(database: Database): Promise<void> {
-  return database.value('forget_cluster');
+export function forgetCluster(database: Database, formerId: number): Promise<void> {
+  return database.value('forget_cluster', formerId);
 }

@@ -31,7 +31,7 @@ export async function addShard(cluster: Cluster, request: NewShard): Promise<Pla
     }
     return withDatabase(name, url, async (database) => {
       const shard = { id, name, url, peerUrl, weight, database };
-      const wasMember = await checkVacant(database, topology.clusterId, members);
+      const formerId = await checkVacant(database, topology.clusterId, members);
       // Slots must be able to leave it again some day.
       await checkMove(shard, members[0] as MemberShard);
       const plan = await checkedPlan(cluster, [...members, shard]);
@@ -39,7 +39,7 @@ export async function addShard(cluster: Cluster, request: NewShard): Promise<Pla
 
       await reserveShardId(index, id, members);
       await migrate(database, 'shard');
-      if (wasMember) await forgetCluster(database);
+      if (formerId !== null) await forgetCluster(database, formerId);
       await joinCluster(shard, topology.clusterId, { from: 0, to: 0 });
       await copyRulesTo(cluster, shard);
       await registerShard(index, shard);
@@ -59,19 +59,19 @@ function resume(cluster: Cluster, known: MemberShard, request: NewShard): Promis
   return rebalance(cluster, { weights: weight === undefined ? {} : { [name]: weight }, dryRun });
 }
 
-/** Refuses a database that is in use. Returns whether it was drained from this cluster, or never got in. */
+/** Refuses a database that is in use. Returns its id if it was drained from this cluster, or never got in. */
 async function checkVacant(
   database: Database,
   clusterId: string,
   members: readonly MemberShard[],
-): Promise<boolean> {
+): Promise<number | null> {
   const refusal = (why: string): Problem => new Problem('conflict', `${addressOf(database.url)} ${why}`);
   const { foreignTable } = await checkServer(database);
   if (foreignTable) throw refusal(`is not empty: it has the table ${foreignTable}. Give an empty database.`);
-  if ((await schemaState(database, 'shard')) === 'empty') return false;
+  if ((await schemaState(database, 'shard')) === 'empty') return null;
 
   const head = await readHead({ database });
-  if (head.clusterId === null) return false;
+  if (head.clusterId === null) return null;
   if (head.clusterId !== clusterId) throw refusal('belongs to another cluster. Give an empty database.');
   const member = members.find(({ id }) => id === head.shardId);
   if (member) {
@@ -84,5 +84,5 @@ async function checkVacant(
       'owns slots of this cluster, but is not a member. Give an empty database, or run rankshard recover.',
     );
   }
-  return true;
+  return head.shardId;
 }

@@ -1,5 +1,6 @@
 import type { Photo } from '../../core/photo.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
+import { Problem } from '../../core/problem.ts';
 import { compareKeys, listEnd, listStart, photoOfKey, type SortKey } from '../../core/sort-key.ts';
 import type { Listed, Listing } from './collect.ts';
 
@@ -7,6 +8,9 @@ export interface Surroundings extends Omit<Listing, 'keys'> {
   /** The `above` keys before `key` and the `below` after it, in order, from one moment. Fewer only at an end. */
   keys(key: SortKey, above: number, below: number): Promise<readonly SortKey[]>;
 }
+
+/** Needing more spare keys than this means that the ranking is far behind the photos. */
+const maxSpare = 1024;
 
 /**
  * `count` photos of a ranking with `middle` in their middle, or as near to it as the ends allow.
@@ -22,7 +26,7 @@ export async function surround(list: Surroundings, middle: Listed, count: number
   let [above, below] = [half, others - half];
 
   // Keys from memory may be stale, but enough spare ones outgrow it, and then they come from the shards.
-  for (let spare = 0; ; spare = 2 * spare + 4) {
+  for (let spare = 0; spare <= maxSpare; spare = 2 * spare + 4) {
     const keys = await list.keys(middle.key, above + spare, below + spare);
     const keysAbove = keys.filter(isAbove).length;
     const [isAtTop, isAtBottom] = [keysAbove < above + spare, keys.length - keysAbove < below + spare];
@@ -44,4 +48,5 @@ export async function surround(list: Surroundings, middle: Listed, count: number
     if ((isAtTop || higher >= above) && (isAtBottom || lower >= below))
       return photos.slice(Math.max(0, higher - above), higher + 1 + below);
   }
+  throw new Problem('unavailable', 'The ranking around this photo is catching up. Try again shortly.');
 }

@@ -58,6 +58,10 @@ test('each limit lets in what is at it, and refuses what is just or far over', a
     ['taskAttempts', (size) => api.post('/v1/queues/q/tasks', { content: 1, maxAttempts: size })],
     ['leaseSeconds', (size) => api.post('/v1/queues/none/claim', { lease: size })],
     ['waitSeconds', (size) => api.post('/v1/queues/q/claim', { wait: size })],
+    [
+      'shardWeight',
+      (size) => api.post('/v1/admin/rebalance', { weights: { 'shard-1': size }, dryRun: true }),
+    ],
     ['pageItems', (size) => api.get(`/v1/top?limit=${size}`)],
     ['histogramBuckets', (size) => api.get(`/v1/histogram?buckets=${size}`)],
   ];

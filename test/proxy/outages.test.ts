@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { slotOf } from '../../core/hash.ts';
+import { parsePhotoId } from '../../core/photo-id.ts';
 import type { Api } from '../support/api.ts';
 import { startCluster } from '../support/cluster.ts';
 import { startRedis } from '../support/servers.ts';
@@ -158,4 +159,26 @@ test('a photo that has passed the middle of a window is in it, on its new side, 
 
   const { items } = await site.api.ok('GET', `/v1/photos/${middle.id}/around?limit=5`);
   expect(items.map(({ id }) => id)).toEqual([first, middle, passing, rest[0], rest[1]].map(({ id }) => id));
+});
+
+test('a window on a tag board that is thousands of photos behind is refused, until the board catches up', async () => {
+  const site = await startCluster({ worker: false });
+  const { api } = site;
+  const worker = await site.addWorker();
+  const add = (user, length) =>
+    api.ok('POST', '/v1/photos', Array(length).fill({ user, tags: ['t'], base: { rating: 3 } }));
+  const [{ id }] = (await add('stays', 1)).items;
+  const leaving = [...(await add('leaves', 1000)).items, ...(await add('leaves', 1000)).items];
+  await site.settle();
+  await worker.stop();
+  await Promise.all(leaving.map((photo) => site.cluster.writes.deletePhoto(parsePhotoId(photo.id))));
+
+  const path = `/v1/photos/${id}/around?limit=5&tag=t`;
+  expect(await api.get(path)).toMatchObject({
+    status: 503,
+    body: { detail: expect.stringMatching('catching up') },
+  });
+  await site.addWorker();
+  await site.settle();
+  expect((await api.ok('GET', path)).items).toMatchObject([{ id }]);
 });

@@ -5,6 +5,7 @@ import { listStart } from '../../core/sort-key.ts';
 import type { Database } from '../../postgres/database.ts';
 import { readBoard, scanLists } from '../../shard-db/boards.ts';
 import { Caller } from '../../shard-db/caller.ts';
+import { previewOutbox } from '../../shard-db/outbox.ts';
 import {
   findKey,
   findKeys,
@@ -134,4 +135,21 @@ test('plans made while the tables were empty and analyzed still look rows up by 
     return (await count()) - before;
   });
   expect(rowsRead).toBeLessThan(20);
+});
+
+test('an outbox is not previewed across a grant of slots, or from a place that was trimmed', async () => {
+  const shard = await shardWithPhoto();
+  const vote = (voter) => castVotes(shard, caller, [{ photo, voter, score: 10_000 }]);
+  await vote('first');
+  expect(await previewOutbox(shard, 1, 100)).toMatchObject({ position: 2, changes: [{}] });
+
+  await shard.database.query(
+    `insert into rankshard.outbox (position, token, size, changes) values (3, 3, 0, '[]')`,
+  );
+  await vote('second');
+  expect(await previewOutbox(shard, 1, 100)).toBeUndefined();
+  expect(await previewOutbox(shard, 3, 100)).toMatchObject({ position: 4 });
+
+  await shard.database.query('delete from rankshard.outbox where position <= 3');
+  expect(await previewOutbox(shard, 3, 100)).toBeUndefined();
 });

@@ -38,7 +38,26 @@ export function* checkAnswer(call: Call, history: History, possible: Possible): 
     yield* checkPage({ list, items: reply.items, offset, isLast: reply.next === null }, board);
   } else if (pathname.endsWith('/around')) {
     yield* checkPage({ list, items: reply.items, isLast: false }, board);
+    yield* checkWindow(
+      reply.items,
+      history.keys.get(pathname.split('/')[3]!),
+      Number(query.get('limit')),
+      board,
+    );
   }
+}
+
+/** A window around a photo that was ranked throughout holds that photo, and is as full as the board allows. */
+function* checkWindow(
+  items: readonly Json[],
+  middle: string | undefined,
+  limit: number,
+  board: PossibleBoard,
+): Generator<string> {
+  const ranked = board.sure.filter(({ ratings }) => !ratings.includes(null));
+  if (!ranked.some(({ key }) => key === middle)) return;
+  if (!items.some(({ key }) => key === middle)) yield 'the window lacks its own photo';
+  if (items.length < Math.min(limit, ranked.length)) yield 'the window is short';
 }
 
 function* checkHistogram(buckets: readonly Json[], board: PossibleBoard): Generator<string> {

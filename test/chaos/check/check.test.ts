@@ -55,6 +55,16 @@ describe('answers', () => {
   });
 
   test.for([
+    [[a, b], /^$/],
+    [[a], /is short/],
+    [[b, c], /lacks its own photo/],
+  ] as const)('window %#', ([items, verdict]) => {
+    expect(wrongAnswers(answered(threePhotos(), 'GET /v1/photos/a/around?limit=2', { items }))).toMatch(
+      verdict,
+    );
+  });
+
+  test.for([
     ['a fresh read may miss a write in flight', at(9995), '?fresh=true', 0, false],
     ['a fresh read may miss a write that is unknown', at(100, 'unknown'), '?fresh=true', 0, false],
     ['a fresh read may not miss an acknowledged write', at(9900), '?fresh=true', 0, true],

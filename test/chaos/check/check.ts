@@ -18,7 +18,7 @@ export function violationsIn(history: History, stored: Stored): string[] {
   const about = ({ method, path, startMs, answeredBy }: Call) =>
     `${method} ${path} at ${Math.round(startMs)} on ${answeredBy}`;
   return [
-    ...history.calls.flatMap((call) => wrongErrors(call).map((error) => `${about(call)}: ${error}`)),
+    ...history.calls.flatMap((call) => wrongErrors(call, history).map((error) => `${about(call)}: ${error}`)),
     ...history
       .done(showsPhotos)
       .flatMap((call) =>
@@ -30,10 +30,13 @@ export function violationsIn(history: History, stored: Stored): string[] {
   ];
 }
 
-function wrongErrors({ path, status, outcome, reply }: Call): string[] {
+function wrongErrors({ path, status, outcome, reply, startMs, endMs }: Call, { faults }: History): string[] {
   const wasDrained = status === 404 && path.endsWith('/drain');
   // The checks before a move try the way between two shards, which a fault may have cut.
-  const wasCutOff = status === 409 && path.startsWith('/v1/admin/') && / cannot reach /.test(reply.detail);
+  const wasCutOff =
+    status === 409 &&
+    / cannot reach /.test(reply.detail) &&
+    faults.some((fault) => fault.startMs < endMs && startMs < fault.recoveredMs);
   if (status === undefined || wasDrained || wasCutOff) return [];
   const errors = outcome === 'done' ? (reply.items ?? []).map((item: typeof reply) => item.error) : [reply];
   return errors

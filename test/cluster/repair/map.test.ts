@@ -16,7 +16,13 @@ test('slots that a repair of the map unfences are no longer handed to the target
   const dying = runMover(mover, async (step, run) => {
     if (isDead && step !== 'renew_turn') throw new Error('Killed.');
     if (step !== 'grant_slots') return run();
-    await adoptMap({ database: site.shards[0] }, { lost: [], gained: [] }, 0, await readProgress(site.index));
+    const [{ epoch }] = await site.index.query('select epoch + 1 as epoch from rankshard.turn');
+    await adoptMap(
+      { database: site.shards[0] },
+      { lost: [], gained: [] },
+      epoch,
+      await readProgress(site.index),
+    );
     await api.vote(photo, 'after the repair', 5);
     isDead = true;
     throw new Error('Killed.');

@@ -33,8 +33,9 @@ export async function settle(
     const peer = involved.find(({ part }) => part.role === 'target' && part.epoch === source.part.epoch);
     await decide(mover, source, peer).catch(note);
   }
-  for (const role of ['target', 'source']) {
-    for (const { shard, part } of involved) if (part.role === role) await shard.stopReplication().catch(note);
+  for (const role of ['target', 'source'] as const) {
+    for (const { shard, part } of involved)
+      if (part.role === role) await shard.stopReplication(role).catch(note);
   }
   if (failures.length > 0) throw failures[0];
 
@@ -66,11 +67,8 @@ export async function handOver(
   }
 
   // The target has left or lost its copy. The source's is still whole, and it takes the slots back in a new epoch.
-  await source.drop(epoch);
-  if (!(await source.grant(grant, source.epoch)))
-    throw new Error(`Neither ${source.name} nor its target holds the slots from ${from} to ${to}.`);
   await assignSlots(cluster.index, turn.holder, { from, to, shard: source.id, epoch: source.epoch });
-  await source.open(epoch);
+  await source.takeBack(epoch);
 }
 
 /** Leaves a source's slots with one owner. `peer` is its target, if that still has a part in the same move. */

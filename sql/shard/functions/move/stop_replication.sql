@@ -1,7 +1,7 @@
 -- Drops whatever exists of the move's subscription, replication slots and publication. Each shard drops its own,
 -- so that neither needs the other to be up.
 create or replace function stop_replication(mover_epoch bigint) returns void
-language plpgsql as $$
+language plpgsql set lock_timeout = '3s' as $$
 declare
   state constant mover := assert_mover(mover_epoch, false);
   doomed constant text := replication_name(state.move_epoch);

@@ -1,5 +1,6 @@
 -- Makes this shard agree with a repaired map: it gives up `lost`, takes `gained` at `new_epoch`, with boards
--- that go on from the given batch, and lifts any fence. No mover may be at work.
+-- that go on from the given batch, and lifts any fence. It takes over from every earlier mover, and raises
+-- stale_epoch if a newer one has been here.
 create or replace function adopt_map(
   lost int4multirange, gained int4multirange, new_epoch bigint, batch bigint, token bigint
 ) returns void
@@ -8,8 +9,9 @@ declare
   cut owned_slots;
   rest int4range;
 begin
+  perform assert_mover(new_epoch, false);
   -- A mover that died may have promised slots away. Once they take writes here again, the target's copy is stale.
-  update mover set released = null;
+  update mover set epoch = new_epoch, live = false, released = null;
   perform from owned_slots order by slots for update;
   perform take_write_lock();
   update owned_slots set fenced = false where fenced;
