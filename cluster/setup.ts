@@ -3,6 +3,7 @@ import { evenShare } from '../core/slot-map.ts';
 import { readTopology, registerFirstShards } from '../index-db/topology.ts';
 import { addressOf } from '../postgres/address.ts';
 import { type Database, withDatabase } from '../postgres/database.ts';
+import { notSetUp } from '../postgres/errors.ts';
 import {
   assertSchemaCurrent,
   type DatabaseKind,
@@ -87,8 +88,7 @@ async function onEveryDatabase(
 
 async function stateOf(database: Database, kind: DatabaseKind): Promise<SchemaState> {
   const state = await schemaState(database, kind);
-  if (state === 'empty')
-    throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
+  if (state === 'empty') throw notSetUp(database.name);
   return state;
 }
 

@@ -23,6 +23,9 @@ const maxWaiting = 2 * limits.waitingPolls;
 /** A call that fails after this long, with no answer to any call meanwhile, shows that the server is silent. */
 const silenceMs = 2500;
 
+/** PostgreSQL tests a condition that names no column once, before it starts on the rest. */
+const ifWhole = 'where rankshard.assert_whole()';
+
 /** Ids, positions and sums all stay below 2⁵³, so `bigint` arrives as a number. */
 const types = new pg.TypeOverrides();
 types.setTypeParser(INT8, Number);
@@ -71,12 +74,15 @@ export class Database {
 
   /** Calls one of our SQL functions, and returns its rows. */
   rows<Row>(name: string, ...args: unknown[]): Promise<Row[]> {
-    return this.query(`select * from ${callText(name, args)}`, args);
+    return this.query(`select * from ${callText(name, args)} ${ifWhole}`, args);
   }
 
   /** Calls one of our SQL functions, and returns its one value. */
   async value<Value = void>(name: string, ...args: unknown[]): Promise<Value> {
-    const [row] = await this.query<{ value: Value }>(`select ${callText(name, args)} as value`, args);
+    const [row] = await this.query<{ value: Value }>(
+      `select ${callText(name, args)} as value ${ifWhole}`,
+      args,
+    );
     return row?.value as Value;
   }
 

@@ -17,7 +17,7 @@ export function toProblem(error: unknown, database: string): unknown {
   if (error instanceof pg.DatabaseError) {
     if (error.code === raisedByUs) return new Problem(error.detail as ProblemCode, error.message);
     if (error.code === '3F000') {
-      return new Problem('misconfigured', `${database} is not set up. Check its URL, or run rankshard init.`);
+      return notSetUp(database);
     }
     if (error.code === '42501') {
       return new Problem(
@@ -32,6 +32,13 @@ export function toProblem(error: unknown, database: string): unknown {
   // A refused connection to a name with several addresses has a code, but no message.
   const { message, code } = error as NodeJS.ErrnoException;
   return new Problem('unavailable', `${database} is unavailable: ${message || code}.`, { cause: error });
+}
+
+export function notSetUp(database: string): Problem {
+  return new Problem(
+    'misconfigured',
+    `${database} is not set up. Check its URL. For a new cluster, run rankshard init. If it was lost, restore it or run rankshard recover.`,
+  );
 }
 
 /** Whether the connection is sound after `error`. The server translates a severity, so ours go by their code. */

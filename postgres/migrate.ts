@@ -12,6 +12,8 @@ export type DatabaseKind = 'index' | 'shard';
 /** How a database's tables and functions compare with this release's. */
 export type SchemaState = 'empty' | 'outdated' | 'current';
 
+import { notSetUp } from './errors.ts';
+
 const sqlRoot = join(packageRoot, 'sql');
 const minServerVersion = 150_000;
 
@@ -23,8 +25,7 @@ export function schemaState(database: Database, kind: DatabaseKind): Promise<Sch
 /** Refuses a database that this release cannot use as it is. */
 export async function assertSchemaCurrent(database: Database, kind: DatabaseKind): Promise<void> {
   const state = await schemaState(database, kind);
-  if (state === 'empty')
-    throw new Problem('misconfigured', `${database.name} is not set up. Run rankshard init.`);
+  if (state === 'empty') throw notSetUp(database.name);
   if (state === 'outdated') {
     throw new Problem(
       'misconfigured',

@@ -64,7 +64,7 @@ export class VoteLimit {
       this.#minutes.set(voter, minute);
       if (isAllowed) return undefined;
       const retryAfterSeconds = Math.max(1, Math.ceil((minute.endsAtMs - nowMs) / 1000));
-      const detail = `A voter may cast ${limit} votes a minute. Try again in ${retryAfterSeconds} s.`;
+      const detail = `This voter has reached the limit on votes, ${limit} a minute. Try again in ${retryAfterSeconds} s.`;
       return new Problem('rate_limited', detail, { retryAfterSeconds });
     });
   }

@@ -10,7 +10,7 @@ test('init, key, serve, worker and status take empty databases to a first rank',
   const run = (...args: string[]) => runCli(args, { env });
   expect(await run('serve')).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringMatching(/Run rankshard init\.$/),
+    stderr: expect.stringMatching(/run rankshard init\./),
   });
 
   const init = ['init', '--json', ...shards.flatMap(({ url }) => ['--shard', url])];

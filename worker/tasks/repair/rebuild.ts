@@ -53,7 +53,7 @@ export function heal(cluster: Cluster): TaskHandler<{ readonly number: number },
     const findings = await repair(cluster, context);
     await announceRepair(cluster.index);
     await endHealing(cluster, healing);
-    cluster.log.warn(findings.parts, `Healing repaired ${findings.total} differences.`);
+    cluster.log.warn(findings.parts, `Healing has ended. Differences repaired: ${findings.total}.`);
     return findings;
   };
 }
