@@ -21,7 +21,7 @@ const touchEveryPage = `
     relation record;
   begin
     for relation in select relid, relpages from pg_stat_user_tables join pg_class on oid = relid
-                    where pg_class.relname <> 'votes' loop
+                    where relkind = 'r' and pg_class.relname <> 'votes' loop
       execute format('select from %s where ctid = any($1) for key share', relation.relid::regclass)
       using array(select format('(%s,1)', page)::tid from generate_series(0, relation.relpages) as page);
     end loop;
