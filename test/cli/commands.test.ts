@@ -10,7 +10,9 @@ test('init, key, serve, worker and status take empty databases to a first rank',
   const run = (...args: string[]) => runCli(args, { env });
   expect(await run('serve')).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringMatching(/run rankshard init\./),
+    stderr: expect.stringMatching(
+      /run rankshard init\. If it was lost, restore it or run rankshard recover\.$/,
+    ),
   });
 
   const init = ['init', '--json', ...shards.flatMap(({ url }) => ['--shard', url])];
