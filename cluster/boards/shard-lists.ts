@@ -12,6 +12,8 @@ import { readCensuses } from './stored-census.ts';
 /** Up to this many keys are read outright, where a longer skip would first narrow itself down. */
 export const shortSkip = 256;
 
+/** Keeps each call of a skip to a small part of a second, however large the list. */
+const longestStep = 1_000_000;
 const scansPerBatch = 64;
 const censusesPerBatch = 128;
 
@@ -46,7 +48,7 @@ export class ShardLists {
    * The key that lies `count` places after `after`, or the list's end.
    *
    * Each of n shards names its key k places on, where n × k is at most what is left to skip. The lowest of
-   * those is sure to be among the skipped, so its shard moves on by k. This reads some 2 × `count` index entries
+   * those is sure to be among the skipped, so its shard moves on by k. This reads little more than `count` index entries,
    * and sends next to none of them.
    */
   skip(tag: string | undefined, list: ListName, after: SortKey, count: number): Promise<SortKey> {
@@ -55,7 +57,10 @@ export class ShardLists {
       const walkers = this.#partsOf(tag).map((part) => ({ part, at: after, ahead: listEnd }));
       let left = count;
       while (left > shortSkip) {
-        const step = walkers.length === 1 ? left : Math.ceil(left / (2 * walkers.length));
+        const step = Math.min(
+          longestStep,
+          walkers.length === 1 ? left : Math.ceil(left / (8 * walkers.length)),
+        );
         const look = async (walker: (typeof walkers)[number]): Promise<void> => {
           const [key] = await scanAlone(walker.part, {
             tag,
