@@ -18,8 +18,10 @@ export interface BoardRecount {
   readonly next: number;
 }
 
-/** Sums of hashes over a bucket's entries: of which photos are on which boards, and of all that the entries hold. */
-export type BucketSums = readonly [bucket: number, members: string, entries: string];
+/** 32-bit checksums for the photos of one slot: of which boards they are on, and of all that their entries hold. */
+export type SlotChecksums = readonly [slot: number, members: number, entries: number];
+
+type CheckedBoard = readonly [slot: number, tag: string, countersAgree: boolean];
 
 type TaggedPhoto = readonly [id: PhotoId, rating: Rating | null, addedMs: number, tags: readonly string[]];
 
@@ -28,18 +30,16 @@ export function checksumTaggedPhotos(
   slots: SlotRange,
   after: PhotoId,
   take: number,
-  bucketBits: number,
-): Promise<{ checksums: BucketSums[]; next: PhotoId | null }> {
-  return database.value('checksum_tagged_photos', toRange(slots), after, take, bucketBits);
+): Promise<{ checksums: SlotChecksums[]; next: PhotoId | null }> {
+  return database.value('checksum_tagged_photos', toRange(slots), after, take);
 }
 
 export function checksumBoards(
   { database }: Shard,
   slots: SlotRange,
   maxEntries: number,
-  bucketBits: number,
-): Promise<{ checksums: BucketSums[]; boards: [slot: number, tag: string][]; next: number }> {
-  return database.value('checksum_boards', toRange(slots), maxEntries, bucketBits);
+): Promise<{ checksums: SlotChecksums[]; boards: CheckedBoard[]; next: number }> {
+  return database.value('checksum_boards', toRange(slots), maxEntries);
 }
 
 export function scanTaggedPhotos(

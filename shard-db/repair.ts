@@ -27,9 +27,9 @@ export function checkTallies(
   { database }: Shard,
   slots: SlotRange,
   after: PhotoId,
-  most: { readonly photos: number; readonly votes: number },
+  most: { readonly photos: number; readonly votes: number; readonly faults?: number },
 ): Promise<{ faults: TallyFault[]; next: PhotoId | null }> {
-  return database.value('check_tallies', toRange(slots), after, most.photos, most.votes);
+  return database.value('check_tallies', toRange(slots), after, most.photos, most.votes, most.faults);
 }
 
 export function repairTallies(shard: Shard, caller: Caller, photos: readonly PhotoId[]): Promise<void> {

@@ -1,74 +1,75 @@
 import { slotCount, slotOf } from '../../core/hash.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
-import { type BucketSums, checksumBoards, checksumTaggedPhotos } from '../../shard-db/repair-boards.ts';
+import { checksumBoards, checksumTaggedPhotos, type SlotChecksums } from '../../shard-db/repair-boards.ts';
 import type { Check } from './inspection.ts';
 import { byPhotos, sweep } from './sweep.ts';
 
-/** The slots of the photos whose entries must be compared one by one. */
+/** The slots whose rows must be compared one by one. */
 export interface Suspects {
-  /** These may be missing from a board, or be on it with a wrong rating or time. */
+  /** Their photos may be missing from a board, or be on it with a wrong rating or time. */
   readonly wrong: readonly SlotRange[];
-  /** These may be on a board where they do not belong. If it is left out, any photo may. */
+  /** Their photos may be on a board where they do not belong. If it is left out, any photo may. */
   readonly stray?: readonly SlotRange[];
+  /** Their boards may have wrong counters. */
+  readonly miscounted: readonly SlotRange[];
 }
 
-export const everyPhoto: Suspects = { wrong: [{ from: 0, to: slotCount }] };
+const allSlots = [{ from: 0, to: slotCount }];
+export const allSuspect: Suspects = { wrong: allSlots, miscounted: allSlots };
 
-const bucketBits = 4;
-const bucketSlots = 2 ** bucketBits;
-const piece = { photos: 25_000, entries: 100_000 };
+/** A slot's rows are strewn over their table, so a small piece would fetch a page for each row. */
+const piece = { photos: 500_000, entries: 2_000_000 };
 
 /**
- * Clears most photos of suspicion without sending a row. The shards sum hashes of the entries that the photos should
- * have, and of those that the boards hold. Where the sums of a bucket of photos agree, each entry was seen on both
- * sides. A write between the two readings only leaves its bucket suspect.
+ * Clears most photos of suspicion without sending a row. The shards hash the entries that the photos should have,
+ * and those that the boards hold. Where the hashes of a slot's photos cancel out, each entry was seen on both sides.
+ * A write between the two readings only leaves its slot suspect.
  *
- * The sums are kept in memory alone, so this check always starts from its beginning.
+ * The checksums are kept in memory alone, so this check always starts from its beginning.
  */
 export const findSuspects: Check = async function* (inspection) {
   const { topology } = inspection.cluster;
-  const [members, entries] = [new Map<number, bigint>(), new Map<number, bigint>()];
-  const add = (checksums: readonly BucketSums[], sign: bigint): void => {
-    for (const [bucket, memberSum, entrySum] of checksums) {
-      members.set(bucket, (members.get(bucket) ?? 0n) + sign * BigInt(memberSum));
-      entries.set(bucket, (entries.get(bucket) ?? 0n) + sign * BigInt(entrySum));
+  const [members, entries] = [new Int32Array(slotCount), new Int32Array(slotCount)];
+  const miscounted = new Int32Array(slotCount);
+  const add = (checksums: readonly SlotChecksums[]): void => {
+    for (const [slot, ofMembers, ofEntries] of checksums) {
+      (members[slot] as number) ^= ofMembers;
+      (entries[slot] as number) ^= ofEntries;
     }
   };
   let hasMisplaced = false;
 
   const photos = byPhotos(async (shard, slots, after) => {
-    const found = await checksumTaggedPhotos(
-      inspection.patient(shard),
-      slots,
-      after,
-      piece.photos,
-      bucketBits,
-    );
-    add(found.checksums, 1n);
+    const found = await checksumTaggedPhotos(inspection.patient(shard), slots, after, piece.photos);
+    add(found.checksums);
     return found.next;
   });
   for await (const { slot } of sweep(topology, undefined, photos)) yield { slot: slot >> 1 };
 
   const boards = sweep<never>(topology, undefined, async (shard, slots) => {
-    const found = await checksumBoards(inspection.patient(shard), slots, piece.entries, bucketBits);
-    add(found.checksums, -1n);
-    // The sums cannot show these, as a shard does not know the slot of a tag.
-    hasMisplaced ||= found.boards.some(([slot, tag]) => slot !== slotOf(tag));
+    const found = await checksumBoards(inspection.patient(shard), slots, piece.entries);
+    add(found.checksums);
+    for (const [slot, tag, countersAgree] of found.boards) {
+      // The checksums cannot show these, as a shard does not know the slot of a tag.
+      hasMisplaced ||= slot !== slotOf(tag);
+      if (!countersAgree) miscounted[slot] = 1;
+    }
     return { slot: found.next };
   });
   for await (const { slot } of boards) yield { slot: (slotCount + slot) >> 1 };
 
-  if (!hasMisplaced) inspection.suspects = { wrong: unbalanced(entries), stray: unbalanced(members) };
+  if (hasMisplaced) return;
+  inspection.suspects = { wrong: marked(entries), stray: marked(members), miscounted: marked(miscounted) };
 };
 
-/** The slots of the buckets whose sums did not cancel out, in order, with neighbours joined. */
-function unbalanced(sums: ReadonlyMap<number, bigint>): SlotRange[] {
+/** The slots whose value is not zero, in order, with neighbours joined. */
+function marked(bySlot: Int32Array): SlotRange[] {
   const ranges: { from: number; to: number }[] = [];
-  for (const [bucket, sum] of [...sums].sort(([a], [b]) => a - b)) {
-    if (sum === 0n) continue;
-    const [from, last] = [bucket * bucketSlots, ranges.at(-1)];
-    if (last?.to === from) last.to += bucketSlots;
-    else ranges.push({ from, to: from + bucketSlots });
+  for (const [slot, value] of bySlot.entries()) {
+    if (value === 0) continue;
+    const last = ranges.at(-1);
+    if (last?.to === slot) last.to++;
+    else ranges.push({ from: slot, to: slot + 1 });
   }
   return ranges;
 }

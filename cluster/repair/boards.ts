@@ -65,18 +65,22 @@ export const checkBoardEntries: Check<Omit<EntryKey, 'slot'>> = (inspection, fro
     return last && { slot: last.slot, after: { tag: last.tag, photo: last.photo } };
   });
 
-/** Each board's counters against its entries. Both are on one shard, so one snapshot decides. */
+/** Each suspect board's counters against its entries. Both are on one shard, so one snapshot decides. */
 export const checkBoardCounters: Check = (inspection, from) =>
-  sweep<never>(inspection.cluster.topology, from, async (owner, slots) => {
-    const shard = inspection.patient(owner);
-    const found = await recountBoards(shard, slots, piece.countedEntries, inspection.repairing);
-    const details = found.examples.map(({ tag, rating, photos }) => {
-      const error = `${Math.abs(photos)} too ${photos > 0 ? 'low' : 'high'}`;
-      return `${boardOf({ tag })} has a counter of rating ${toStars(rating)} that is ${error}.`;
-    });
-    inspection.note('boards', details, found.count);
-    return { slot: found.next };
-  });
+  sweep<never>(
+    inspection.cluster.topology,
+    from,
+    within(inspection.suspects.miscounted, async (owner, slots) => {
+      const shard = inspection.patient(owner);
+      const found = await recountBoards(shard, slots, piece.countedEntries, inspection.repairing);
+      const details = found.examples.map(({ tag, rating, photos }) => {
+        const error = `${Math.abs(photos)} too ${photos > 0 ? 'low' : 'high'}`;
+        return `${boardOf({ tag })} has a counter of rating ${toStars(rating)} that is ${error}.`;
+      });
+      inspection.note('boards', details, found.count);
+      return { slot: found.next };
+    }),
+  );
 
 /** A sweep whose pieces raise doubts. Its place moves on only once they are resolved. */
 async function* sweepForDoubts<After>(

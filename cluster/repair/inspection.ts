@@ -2,7 +2,7 @@ import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
 import { Database } from '../../postgres/database.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Cluster } from '../cluster.ts';
-import { everyPhoto, type Suspects } from './board-checksums.ts';
+import { allSuspect, type Suspects } from './board-checksums.ts';
 import type { Place } from './sweep.ts';
 
 /** One step of a verify or rebuild. It yields after each piece the place from which it could be resumed. */
@@ -33,7 +33,7 @@ export class Inspection {
   readonly signal: AbortSignal;
   readonly turnHolder: string | undefined;
   /** Narrowed by `findSuspects`, unless this attempt took over after that check. */
-  suspects: Suspects = everyPhoto;
+  suspects: Suspects = allSuspect;
   readonly #parts: Findings['parts'];
   readonly #differences: Findings['differences'][number][];
   readonly #patient = new Map<Database, Database>();

@@ -1,5 +1,5 @@
 import { inPieces } from '../../core/in-pieces.ts';
-import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
+import { formatPhotoId, type PhotoId, photoId } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import { checkTallies, repairTallies, type TallyFault } from '../../shard-db/repair.ts';
 import type { Cluster } from '../cluster.ts';
@@ -7,7 +7,9 @@ import { spreadRules } from '../rules.ts';
 import type { Check } from './inspection.ts';
 import { byPhotos, sweep } from './sweep.ts';
 
-const piece = { photos: 5000, votes: 100_000 };
+/** A wide piece fetches fewer pages for each row. Only one that has a fault is gone through in narrow pieces. */
+const wide = { photos: 250_000, votes: 2_000_000, faults: 1 };
+const narrow = { photos: 5000, votes: 100_000 };
 const photosPerRepair = 250;
 
 const wording: Record<TallyFault['fault'], string> = {
@@ -24,12 +26,18 @@ const wording: Record<TallyFault['fault'], string> = {
 export const checkTotals: Check<PhotoId> = async function* (inspection, from) {
   const { cluster, repairing } = inspection;
   await spreadRules(cluster);
+  let narrowUntil: PhotoId = 0;
   yield* sweep(
     cluster.topology,
     from,
     byPhotos(async (owner, slots, after) => {
       const shard = inspection.patient(owner);
-      const read = () => checkTallies(shard, slots, after, piece);
+      if (after >= narrowUntil) {
+        const { faults, next } = await checkTallies(shard, slots, after, wide);
+        if (faults.length === 0) return next;
+        narrowUntil = next ?? photoId(slots.to, 0);
+      }
+      const read = () => checkTallies(shard, slots, after, narrow);
       let { faults, next } = await read();
       if (faults.some(({ fault }) => fault === 'rating')) {
         ({ faults, next } = await outsideRerating(cluster, read));

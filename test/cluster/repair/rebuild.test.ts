@@ -118,6 +118,12 @@ test('the checksums let no lone fault on a board through, nor two that could can
     [`update tag_entries set sort_rating = -90000 - sort_rating where tag = 'all'`, 'wrong rating'],
     [`update tag_entries set photo = ${a! + b!} - photo where tag <> 'all'`, 'lacks', 'does not belong'],
     [`update tag_entries set photo = photo_id(0, 1) where tag = 'only5'`, 'lacks', 'does not belong'],
+    [`delete from tag_counters where tag = 'only5'`, 'rating 5 that is 1 too low'],
+    [`update tag_counters set rating = 30000 where tag = 'only5'`, 'rating 3 that is 1 too high'],
+    [
+      `insert into tag_counters select slot, 30000, 2, 'none' from tag_counters limit 1`,
+      '"none" has a counter',
+    ],
     [`update tag_entries set slot = slot # 1 where tag = 'only5'`, 'lacks', 'wrong slot'],
   ];
   for (const [sql, ...namings] of faults) {

@@ -1,14 +1,18 @@
 -- The photos with ids in (after, through] whose tallies disagree with their votes or with the photo itself.
+--
+-- The slot is in each grouping and join because PostgreSQL hashes a bigint by the XOR of its halves. That gives
+-- all the ids no more than 65,536 hashes, and a join on the id alone would take quadratic time.
 create or replace function tally_faults(after bigint, through bigint) returns setof tally_fault
-language plpgsql stable set plan_cache_mode = force_custom_plan set enable_seqscan = off as $$
+language plpgsql stable set plan_cache_mode = force_custom_plan set enable_seqscan = off set enable_indexscan = off
+set max_parallel_workers_per_gather = 0 set work_mem = '32MB' as $$
 begin
   return query
   with counted as (
-    select photo, sum(score) as score_sum, count(*) as votes,
+    select slot_of(photo) as slot, photo, sum(score) as score_sum, count(*) as votes,
       count(*) filter (where star_of(score) = 1) as stars_1, count(*) filter (where star_of(score) = 2) as stars_2,
       count(*) filter (where star_of(score) = 3) as stars_3, count(*) filter (where star_of(score) = 4) as stars_4,
       count(*) filter (where star_of(score) = 5) as stars_5
-    from votes where photo > after and photo <= through group by photo
+    from votes where photo > after and photo <= through group by 1, 2
   ),
   compared as (
     select photo, p.added_ms is not null as has_photo, t.added_ms is not null as has_tally,
@@ -18,9 +22,9 @@ begin
         coalesce(c.votes, 0) + t.base_votes - t.votes,
         coalesce(c.stars_1, 0) - t.stars_1, coalesce(c.stars_2, 0) - t.stars_2, coalesce(c.stars_3, 0) - t.stars_3,
         coalesce(c.stars_4, 0) - t.stars_4, coalesce(c.stars_5, 0) - t.stars_5)::tally_delta as delta
-    from (select id as photo, added_ms, hidden from photos where id > after and id <= through) p
-    full join (select * from tallies where photo > after and photo <= through) t using (photo)
-    full join counted c using (photo)
+    from (select slot_of(id) as slot, id as photo, added_ms, hidden from photos where id > after and id <= through) p
+    full join (select slot_of(photo) as slot, * from tallies where photo > after and photo <= through) t using (slot, photo)
+    full join counted c using (slot, photo)
   ),
   judged as (
     select c.photo, c.delta, case
