@@ -41,6 +41,11 @@ export const rows = {
   rankAtSize: { work: 'Rank of a photo, pipelined, at this size', unit: '/s', limit: 'an empty route' },
   hundredRanksAtSize: { work: '100 ranks a call, at this size', unit: '/s' },
   votesAtSize: { work: 'Votes on photos with three tags, at this size', unit: '/s' },
+  taggedProxyCpu: { work: 'CPU for such a vote: proxy and its worker', unit: 'µs' },
+  taggedShardCpu: { work: 'CPU for such a vote: shards', unit: 'µs' },
+  taggedIndexCpu: { work: 'CPU for such a vote: index', unit: 'µs' },
+  logged: { work: "The shards' WAL for such a vote", unit: 'B' },
+  read: { work: "Read into the shards' buffers for such a vote", unit: 'B' },
 
   spreadVotes: {
     work: 'Votes on all photos, 128 clients',

@@ -8,6 +8,7 @@ import { peakMegabytes } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
 import { median } from '../measure/statistics.ts';
 import { readRates, writeRates } from '../measure/trials.ts';
+import { costsOfVote } from '../measure/vote-cost.ts';
 import { options } from '../options.ts';
 import type { Stage } from '../stage.ts';
 import type { Scenario, Suite } from '../suite.ts';
@@ -116,8 +117,18 @@ const atSize: Scenario = async (stage) => {
   };
 };
 
+const voteCost: Scenario = async (stage) => {
+  const { proxy, shards, index, logged, read } = await costsOfVote(stage);
+  return { taggedProxyCpu: proxy, taggedShardCpu: shards, taggedIndexCpu: index, logged, read };
+};
+
 export const routes: Suite = {
   data: 'tagged',
   long: true,
-  scenarios: { 'at-size': atSize, 'every-route': everyRoute, 'every-command': everyCommand },
+  scenarios: {
+    'at-size': atSize,
+    'vote-cost': voteCost,
+    'every-route': everyRoute,
+    'every-command': everyCommand,
+  },
 };

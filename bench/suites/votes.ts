@@ -1,8 +1,7 @@
 import { spreadVotes, votesOn } from '../load/loads.ts';
-import { cpuSeconds } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
-import { runWrites, writeRates } from '../measure/trials.ts';
-import { options } from '../options.ts';
+import { writeRates } from '../measure/trials.ts';
+import { costsOfVote } from '../measure/vote-cost.ts';
 import type { Suite } from '../suite.ts';
 
 export const votes: Suite = {
@@ -24,17 +23,8 @@ export const votes: Suite = {
     },
 
     async cpu(stage) {
-      const cluster = await stage.rankshard();
-      const load = spreadVotes(stage.gallery);
-      await runWrites(cluster, load, options.warmUp);
-      const parts = [[cluster.proxy.process], cluster.shards, [cluster.index]];
-      const cpuNow = () => parts.map((servers) => cpuSeconds(servers.map(({ pid }) => pid)));
-      const before = cpuNow();
-      const { requests } = await runWrites(cluster, load, options.totalSeconds);
-      const [proxyCpu, shardCpu, indexCpu] = cpuNow().map((after, part) => ({
-        value: (1e6 * (after - before[part]!)) / requests,
-      }));
-      return { proxyCpu, shardCpu, indexCpu };
+      const { proxy, shards, index } = await costsOfVote(stage);
+      return { proxyCpu: proxy, shardCpu: shards, indexCpu: index };
     },
   },
 };
