@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { expect, vi } from 'vitest';
 import type { Cluster } from '../../cluster/cluster.ts';
-import { slotCount } from '../../core/hash.ts';
+import { slotCount, slotOf } from '../../core/hash.ts';
 import { isProblem } from '../../core/problem.ts';
 import { SlotMap } from '../../core/slot-map.ts';
 import { readTopology } from '../../index-db/topology.ts';
@@ -26,6 +26,28 @@ export async function addGallery(api: Api, count = 60) {
   );
   await api.ok('POST', '/v1/votes', { votes });
   return photos;
+}
+
+/** Weighing the two shards 1 and 3 moves these slots from the first to the second. */
+const isMoving = ({ user }) => slotOf(user) >= 16_384 && slotOf(user) < 32_768;
+
+/** A cluster with photos, whose weights call for one range to move, and a `Cluster` for its mover. */
+export async function readyToMove(site) {
+  const photos = await addGallery(site.api);
+  await weigh(site.index, 1, 3);
+  return { photo: photos.find(isMoving), mover: await site.open() };
+}
+
+/** A hook that does something just before the first call of one step. */
+export function before(wanted: string, work: () => Promise<unknown>) {
+  let done = false;
+  return async (step, run) => {
+    if (step === wanted && !done) {
+      done = true;
+      await work();
+    }
+    return run();
+  };
 }
 
 /** All that an app can see of the photos, to compare before and after. */

@@ -1,41 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
-import { withTurn } from '../../../../cluster/admin/turn.ts';
-import { migrateCluster } from '../../../../cluster/setup.ts';
 import { slotOf } from '../../../../core/hash.ts';
-import { readHead } from '../../../../shard-db/shard.ts';
 import { test } from '../../../support/fixtures.ts';
 import {
-  addGallery,
+  before,
   cleanUp,
   everythingIn,
   expectSettled,
   leftoversOn,
+  readyToMove,
   runMover,
   weigh,
 } from '../../../support/moves.ts';
-
-/** Weighing the two shards 1 and 3 moves these slots from the first to the second. */
-const isMoving = ({ user }) => slotOf(user) >= 16_384 && slotOf(user) < 32_768;
-
-/** A cluster with photos, whose weights call for one range to move, and a `Cluster` for its mover. */
-async function readyToMove(site) {
-  const photos = await addGallery(site.api);
-  await weigh(site.index, 1, 3);
-  return { photo: photos.find(isMoving), mover: await site.open() };
-}
-
-/** A hook that does something just before the first call of one step. */
-function before(wanted: string, work: () => Promise<unknown>) {
-  let done = false;
-  return async (step, run) => {
-    if (step === wanted && !done) {
-      done = true;
-      await work();
-    }
-    return run();
-  };
-}
 
 const slotsOfShards = async (api) =>
   (await api.ok('GET', '/v1/admin/status')).shards.map(({ slots }) => slots);
@@ -290,52 +266,4 @@ test('a fence that comes back in a failover, after its move has ended, is lifted
   );
   await expect.poll(() => leftoversOn(site.shards[0])).toEqual([]);
   expect(await api.vote(photo, 'afterwards', 5)).toMatchObject({ votes: 4 });
-});
-
-test('a large transfer goes in several ranges, which are joined again', async ({ site, api }) => {
-  const { mover } = await readyToMove(site);
-  const expected = await everythingIn(api);
-  let ranges = 0;
-  const count = (step, run) => {
-    if (step === 'release_slots') ranges++;
-    return step === 'end_move' ? site.settle().then(run) : run();
-  };
-  expect(await runMover(mover, count, 40)).toMatchObject({ slots: 16_384 });
-
-  expect(ranges).toBeGreaterThan(1);
-  expect(await everythingIn(api)).toEqual(expected);
-  expect(mover.topology.map.ranges).toHaveLength(2);
-  for (const database of site.shards) expect((await readHead({ database })).ranges).toHaveLength(1);
-});
-
-test('a move, a rebuild and a migration each wait for the others', async ({ site, api }) => {
-  const { mover } = await readyToMove(site);
-  const busy = { code: 'busy', message: expect.stringContaining('A move is running') };
-  await runMover(
-    mover,
-    before('fence_slots', async () => {
-      await expect(withTurn(site.index, 'rebuild', async () => {})).rejects.toMatchObject(busy);
-      await site.shards[0].query(`comment on schema rankshard is 'shard older'`);
-      await expect(migrateCluster(site.indexUrl, false)).rejects.toMatchObject(busy);
-    }),
-  );
-
-  await expect.poll(() => site.cluster.tasks.own.counts()).toMatchObject({ pending: 0, running: 0 });
-  const { id } = await withTurn(site.index, 'rebuild', async () => {
-    const { task } = await api.ok('POST', '/v1/admin/rebalance', { weights: { 'shard-2': 1 } });
-    await expect
-      .poll(async () => (await site.cluster.tasks.get(task.id)).error)
-      .toMatch('A rebuild is running');
-    expect(await leftoversOn(site.shards[1])).toEqual([]);
-    return task;
-  });
-  expect(await site.cluster.tasks.own.resultOf(id)).toMatchObject({ slots: 16_384 });
-});
-
-test('every table with a slot or a photo in it moves', async ({ site }) => {
-  const staying = await site.shards[0].query(`
-    select tablename from pg_tables where schemaname = 'rankshard' and exists (
-      select from information_schema.columns where table_name = tablename and column_name in ('slot', 'photo'))
-    except select relation from rankshard.moving_rows('[0,1)')`);
-  expect(staying).toEqual([]);
 });
