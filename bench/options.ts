@@ -18,6 +18,7 @@ export const command = new Command('npm run bench --')
   .option('--votes-per-photo <n>', 'past votes to import, export and move', atLeast(1), 10)
   .option('--shards <n>', 'shards, each a server of its own', atLeast(1), 2)
   .option('--bulk', 'seed the shards by COPY and not through the API, for large sizes')
+  .option('--buffers <n>', "gigabytes of each server's shared buffers", atLeast(1), 1)
   .option('--rounds <n>', 'rounds for each side', atLeast(1), 3)
   .option('--seconds <n>', 'length of a round', atLeast(1), 2)
   .option('--warm-up <n>', 'seconds of load on each side before the first round', atLeast(1), 2)
@@ -35,6 +36,7 @@ const flags = command.opts<{
   votesPerPhoto: number;
   shards: number;
   bulk?: true;
+  buffers: number;
   rounds: number;
   seconds: number;
   warmUp: number;

@@ -33,7 +33,13 @@ export const rows = {
     target: { ...timesPeer(3), ...ofLimit(0.85) },
     stretch: { ...timesPeer(3.5), ...ofLimit(0.9) },
   },
-  hundredRanks: { work: '100 ranks a call', unit: '/s', target: timesPeer(4), stretch: timesPeer(5) },
+  hundredRanks: {
+    work: '100 ranks a call',
+    unit: '/s',
+    limit: 'an empty route',
+    target: timesPeer(4),
+    stretch: timesPeer(5),
+  },
   viewMemory: { work: "The view's memory a photo, beyond its fixed part", unit: 'B', target: under(4) },
   proxyMemory: { work: "A proxy's peak memory", unit: 'MB', stretch: under(300) },
   proxyReady: { work: "A proxy's time to ready", unit: 's', stretch: under(2) },
@@ -56,6 +62,7 @@ export const rows = {
   hotVotes: {
     work: 'Votes on one photo, 128 clients',
     unit: '/s',
+    limit: 'an empty route',
     target: timesPeer(8),
     stretch: timesPeer(10),
   },

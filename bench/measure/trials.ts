@@ -21,6 +21,10 @@ export function readRates(stage: Stage, load: Load): Sides {
   return onBothSides(stage, async (api, seconds) => rateOf(await runLoad(api, load, seconds)));
 }
 
+export function emptyRouteRate(stage: Stage, load: Load): Trial {
+  return async (seconds) => rateOf(await runLoad(await stage.emptyRoute(), load, seconds));
+}
+
 export function writeRates(stage: Stage, load: Load): Sides {
   return {
     ...readRates(stage, load),

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { PostgresServer } from '../../cli/local/postgres-server.ts';
+import { options } from '../options.ts';
 import type { Side } from './side.ts';
 
-/** The same on every side: fully durable, with room for the data, and no checkpoint within a run. */
+/** The same on every side: fully durable, with room for a million photos, and no checkpoint within a run. */
 const settings = {
   fsync: 'on',
   synchronous_commit: 'on',
-  shared_buffers: '1GB',
+  shared_buffers: `${options.buffers}GB`,
   max_wal_size: '16GB',
   checkpoint_timeout: '1h',
   max_connections: 200,

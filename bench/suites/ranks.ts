@@ -1,8 +1,7 @@
 import { hundredRanks, pipelinedReads } from '../load/loads.ts';
-import { rateOf, runLoad } from '../load/wrk.ts';
 import { peakMegabytes } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
-import { readRates } from '../measure/trials.ts';
+import { emptyRouteRate, readRates } from '../measure/trials.ts';
 import { viewOf } from '../sides/rankshard.ts';
 import type { Suite } from '../suite.ts';
 
@@ -12,14 +11,15 @@ export const ranks: Suite = {
     async rank(stage) {
       const load = pipelinedReads(() => `/v1/photos/${stage.gallery.randomId()}/rank`);
       await stage.expectSameReply(load.request());
-      const limit = async (seconds: number) => rateOf(await runLoad(await stage.emptyRoute(), load, seconds));
-      return { rank: await inRounds({ limit, ...readRates(stage, load) }) };
+      return { rank: await inRounds({ limit: emptyRouteRate(stage, load), ...readRates(stage, load) }) };
     },
 
     async 'hundred-ranks'(stage) {
       const load = hundredRanks(stage.gallery);
       await stage.expectSameReply(load.request());
-      return { hundredRanks: await inRounds(readRates(stage, load)) };
+      return {
+        hundredRanks: await inRounds({ limit: emptyRouteRate(stage, load), ...readRates(stage, load) }),
+      };
     },
 
     async footprint(stage) {

@@ -2,12 +2,12 @@ import { formatPhotoId } from '../../core/photo-id.ts';
 import { popularTag } from '../data/gallery.ts';
 import type { Request } from '../load/api.ts';
 import { hundredRanks, pick, pipelinedReads, spreadVotes, vote } from '../load/loads.ts';
-import { type Load, rateOf, runLoad } from '../load/wrk.ts';
+import type { Load } from '../load/wrk.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
 import { peakMegabytes } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
 import { median } from '../measure/statistics.ts';
-import { readRates, writeRates } from '../measure/trials.ts';
+import { emptyRouteRate, readRates, writeRates } from '../measure/trials.ts';
 import { costsOfVote } from '../measure/vote-cost.ts';
 import { options } from '../options.ts';
 import type { Stage } from '../stage.ts';
@@ -106,9 +106,8 @@ const atSize: Scenario = async (stage) => {
   const cluster = await stage.rankshard();
   const ours = (load: Load) => readRates(stage, load).value;
   const ranks = pipelinedReads(() => `/v1/photos/${gallery.randomId()}/rank`);
-  const limit = async (seconds: number) => rateOf(await runLoad(await stage.emptyRoute(), ranks, seconds));
   return {
-    rankAtSize: await inRounds({ value: ours(ranks), limit }),
+    rankAtSize: await inRounds({ value: ours(ranks), limit: emptyRouteRate(stage, ranks) }),
     hundredRanksAtSize: await inRounds({ value: ours(hundredRanks(gallery)) }),
     votesAtSize: await inRounds({ value: writeRates(stage, spreadVotes(gallery)).value }),
     proxyReady: { value: cluster.proxy.secondsToReady },

@@ -1,6 +1,6 @@
 import { spreadVotes, votesOn } from '../load/loads.ts';
 import { inRounds } from '../measure/rounds.ts';
-import { writeRates } from '../measure/trials.ts';
+import { emptyRouteRate, writeRates } from '../measure/trials.ts';
 import { costsOfVote } from '../measure/vote-cost.ts';
 import type { Suite } from '../suite.ts';
 
@@ -13,7 +13,8 @@ export const votes: Suite = {
 
     async hot(stage) {
       const id = stage.gallery.randomId();
-      return { hotVotes: await inRounds(writeRates(stage, { ...votesOn(() => id), sampleSize: 1000 })) };
+      const load = { ...votesOn(() => id), sampleSize: 1000 };
+      return { hotVotes: await inRounds({ limit: emptyRouteRate(stage, load), ...writeRates(stage, load) }) };
     },
 
     async lone(stage) {
