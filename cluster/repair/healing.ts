@@ -28,7 +28,7 @@ const slotsPerCall = 4000;
 
 const news: Record<HealingCause, (shard: string) => string> = {
   shard_restored: (shard) => `${shard} has been restored to an earlier state, and has lost writes.`,
-  index_restored: (shard) => `The index database has been restored to an earlier state than ${shard}'s.`,
+  index_restored: (shard) => `The index database is behind ${shard}: it was restored, or made by recover.`,
   boards_behind: (shard) => `The feed no longer holds what the tag boards of ${shard} need.`,
 };
 

@@ -7,7 +7,7 @@ language plpgsql as $$
 begin
   perform announce_topology();
   if new_id <> (select last_shard_id from cluster) then
-    perform fail('busy', 'Another shard is being added. Try again in a moment.');
+    perform fail('busy', 'A later attempt to add a shard has overtaken this one. Try again.');
   end if;
   insert into shards (id, name, url, peer_url, weight) values (new_id, new_name, new_url, new_peer_url, new_weight);
   insert into checkpoints (source) values (new_id);

@@ -5,7 +5,7 @@ language plpgsql as $$
 begin
   perform take_feed_lock();
   if new_id <> next_shard_id() or exists (select from shards where id <> all (known_ids)) then
-    perform fail('busy', 'Another shard is being added. Try again in a moment.');
+    perform fail('busy', 'Another shard was added while this one was being checked. Try again.');
   end if;
   update cluster set last_shard_id = new_id;
 end $$;
