@@ -18,7 +18,7 @@ export interface BoardRecount {
   readonly next: number;
 }
 
-/** 32-bit checksums for the photos of one slot: of which boards they are on, and of all that their entries hold. */
+/** Sums of 32-bit hashes for the photos of one slot: of which boards they are on, and of all that their entries hold. */
 export type SlotChecksums = readonly [slot: number, members: number, entries: number];
 
 type CheckedBoard = readonly [slot: number, tag: string, countersAgree: boolean];
@@ -44,11 +44,11 @@ export function checksumBoards(
 
 export function scanTaggedPhotos(
   { database }: Shard,
-  slots: SlotRange,
+  slots: readonly SlotRange[],
   after: PhotoId,
   take: number,
 ): Promise<{ photos: TaggedPhoto[]; next: PhotoId | null }> {
-  return database.value('scan_tagged_photos', toRange(slots), after, take);
+  return database.value('scan_tagged_photos', toMultirange(slots), after, take);
 }
 
 export function scanTagEntries(

@@ -12,8 +12,8 @@ import { readCensuses } from './stored-census.ts';
 /** Up to this many keys are read outright, where a longer skip would first narrow itself down. */
 export const shortSkip = 256;
 
-/** Keeps each call of a skip to a small part of a second, however large the list. */
-const longestStep = 1_000_000;
+/** Walking this many entries costs about a round trip. The longest step takes a small part of a second. */
+const [cheapStep, longestStep] = [5000, 1_000_000];
 const scansPerBatch = 64;
 const censusesPerBatch = 128;
 
@@ -48,8 +48,8 @@ export class ShardLists {
    * The key that lies `count` places after `after`, or the list's end.
    *
    * Each of n shards names its key k places on, where n × k is at most what is left to skip. The lowest of
-   * those is sure to be among the skipped, so its shard moves on by k. This reads little more than `count` index entries,
-   * and sends next to none of them.
+   * those is sure to be among the skipped, so its shard moves on by k. A long skip reads little more than `count` index
+   * entries, and sends next to none of them.
    */
   skip(tag: string | undefined, list: ListName, after: SortKey, count: number): Promise<SortKey> {
     return this.#topology.retrying(async () => {
@@ -57,10 +57,7 @@ export class ShardLists {
       const walkers = this.#partsOf(tag).map((part) => ({ part, at: after, ahead: listEnd }));
       let left = count;
       while (left > shortSkip) {
-        const step = Math.min(
-          longestStep,
-          walkers.length === 1 ? left : Math.ceil(left / (8 * walkers.length)),
-        );
+        const step = stepOf(left, walkers.length);
         const look = async (walker: (typeof walkers)[number]): Promise<void> => {
           const [key] = await scanAlone(walker.part, {
             tag,
@@ -105,6 +102,13 @@ export class ShardLists {
     const slot = slotOf(tag);
     return [{ shard: this.#topology.ownerOf(slot), slots: [singleSlot(slot)] }];
   }
+}
+
+/** A round of a skip ends with a step on each shard that goes unused. Shorter steps waste less, but take more trips. */
+function stepOf(left: number, shards: number): number {
+  const share = left / shards;
+  const step = shards === 1 ? left : Math.max(share / 8, Math.min(share / 2, cheapStep));
+  return Math.min(Math.ceil(step), longestStep);
 }
 
 /** A scan that may be long goes by itself, so that it holds up no short ones, and no write. */

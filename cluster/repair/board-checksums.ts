@@ -1,6 +1,8 @@
 import { slotCount, slotOf } from '../../core/hash.ts';
+import { Problem } from '../../core/problem.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
 import { checksumBoards, checksumTaggedPhotos, type SlotChecksums } from '../../shard-db/repair-boards.ts';
+import type { Shard } from '../../shard-db/shard.ts';
 import type { Check } from './inspection.ts';
 import { byPhotos, sweep } from './sweep.ts';
 
@@ -21,9 +23,9 @@ export const allSuspect: Suspects = { wrong: allSlots, miscounted: allSlots };
 const piece = { photos: 500_000, entries: 2_000_000 };
 
 /**
- * Clears most photos of suspicion without sending a row. The shards hash the entries that the photos should have,
- * and those that the boards hold. Where the hashes of a slot's photos cancel out, each entry was seen on both sides.
- * A write between the two readings only leaves its slot suspect.
+ * Clears most photos of suspicion without sending a row. The shards sum hashes of the entries that the photos should
+ * have, and of those that the boards hold. Where the sums of a slot's photos cancel out, each entry was seen on both
+ * sides. A write between the two readings only leaves its slot suspect.
  *
  * The checksums are kept in memory alone, so this check always starts from its beginning.
  */
@@ -31,24 +33,25 @@ export const findSuspects: Check = async function* (inspection) {
   const { topology } = inspection.cluster;
   const [members, entries] = [new Int32Array(slotCount), new Int32Array(slotCount)];
   const miscounted = new Int32Array(slotCount);
-  const add = (checksums: readonly SlotChecksums[]): void => {
+  const add = (checksums: readonly SlotChecksums[], sign: 1 | -1): void => {
     for (const [slot, ofMembers, ofEntries] of checksums) {
-      (members[slot] as number) ^= ofMembers;
-      (entries[slot] as number) ^= ofEntries;
+      (members[slot] as number) += sign * ofMembers;
+      (entries[slot] as number) += sign * ofEntries;
     }
   };
   let hasMisplaced = false;
 
   const photos = byPhotos(async (shard, slots, after) => {
     const found = await checksumTaggedPhotos(inspection.patient(shard), slots, after, piece.photos);
-    add(found.checksums);
+    add(found.checksums, 1);
     return found.next;
   });
   for await (const { slot } of sweep(topology, undefined, photos)) yield { slot: slot >> 1 };
 
   const boards = sweep<never>(topology, undefined, async (shard, slots) => {
     const found = await checksumBoards(inspection.patient(shard), slots, piece.entries);
-    add(found.checksums);
+    if (found.checksums.some(([slot]) => slot < 0 || slot >= slotCount)) throw impossibleEntry(shard);
+    add(found.checksums, -1);
     for (const [slot, tag, countersAgree] of found.boards) {
       // The checksums cannot show these, as a shard does not know the slot of a tag.
       hasMisplaced ||= slot !== slotOf(tag);
@@ -61,6 +64,14 @@ export const findSuspects: Check = async function* (inspection) {
   if (hasMisplaced) return;
   inspection.suspects = { wrong: marked(entries), stray: marked(members), miscounted: marked(miscounted) };
 };
+
+/** No shard could be asked about such a photo, nor restate it. */
+function impossibleEntry({ name }: Shard): Problem {
+  return new Problem(
+    'conflict',
+    `A board on ${name} has an impossible photo id. There, delete from rankshard.tag_entries where photo >> 48 <> 0, and then rebuild.`,
+  );
+}
 
 /** The slots whose value is not zero, in order, with neighbours joined. */
 function marked(bySlot: Int32Array): SlotRange[] {

@@ -24,10 +24,9 @@ const gather = { ms: 5000, doubts: 25_000 };
 /** That every suspect photo is on the boards of its tags, with its rating. */
 export const checkTaggedPhotos: Check<PhotoId> = (inspection, from) =>
   sweepForDoubts(inspection, from, (doubts) =>
-    within(
-      inspection.suspects.wrong,
-      byPhotos(async (shard, slots, after) => {
-        const { photos, next } = await scanTaggedPhotos(shard, slots, after, piece.photos);
+    within(inspection.suspects.wrong, (ranges) =>
+      byPhotos(async (shard, _span, after) => {
+        const { photos, next } = await scanTaggedPhotos(shard, ranges, after, piece.photos);
         const due = photos.flatMap(([photo, rating, addedMs, tags]) =>
           tags.map((tag) => ({ slot: slotOf(tag), tag, photo, rating, addedMs })),
         );
@@ -70,7 +69,7 @@ export const checkBoardCounters: Check = (inspection, from) =>
   sweep<never>(
     inspection.cluster.topology,
     from,
-    within(inspection.suspects.miscounted, async (owner, slots) => {
+    within(inspection.suspects.miscounted, () => async (owner, slots) => {
       const shard = inspection.patient(owner);
       const found = await recountBoards(shard, slots, piece.countedEntries, inspection.repairing);
       const details = found.examples.map(({ tag, rating, photos }) => {

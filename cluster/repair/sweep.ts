@@ -4,6 +4,8 @@ import type { SlotRange } from '../../core/slot-map.ts';
 import type { Shard } from '../../shard-db/shard.ts';
 import type { Topology } from '../topology.ts';
 
+const rangesPerPiece = 500;
+
 /** Where a sweep goes on: in this slot, after some row of it. It names no shard, so it outlives a move. */
 export interface Place<After = unknown> {
   readonly slot: number;
@@ -43,13 +45,21 @@ export function byPhotos(
   };
 }
 
-/** Makes a piece skip all but some ranges of slots, which are in order. */
-export function within<After>(wanted: readonly SlotRange[], piece: Piece<After>): Piece<After> {
+/** Skips to some ranges of slots, which are in order. A piece is made for the next few, and gets the slots that they span. */
+export function within<After>(
+  wanted: readonly SlotRange[],
+  pieceOf: (ranges: readonly SlotRange[]) => Piece<After>,
+): Piece<After> {
   return async (shard, slots, after) => {
-    const range = wanted.find(({ to }) => to > slots.from);
-    if (!range || range.from >= slots.to) return null;
-    const [from, to] = [Math.max(range.from, slots.from), Math.min(range.to, slots.to)];
-    return (await piece(shard, { from, to }, from === slots.from ? after : undefined)) ?? { slot: to };
+    const ranges = wanted
+      .filter(({ from, to }) => to > slots.from && from < slots.to)
+      .slice(0, rangesPerPiece)
+      .map(({ from, to }) => ({ from: Math.max(from, slots.from), to: Math.min(to, slots.to) }));
+    const [first, last] = [ranges[0], ranges.at(-1)];
+    if (!first || !last) return null;
+    const span = { from: first.from, to: last.to };
+    const place = await pieceOf(ranges)(shard, span, span.from === slots.from ? after : undefined);
+    return place ?? { slot: span.to };
   };
 }
 

@@ -211,6 +211,24 @@ test('checks and repairs go on across their pieces', async ({ site }) => {
   expect(differences).toHaveLength(40);
 });
 
+test('suspect slots are all gone through, however scattered', async ({ site }) => {
+  // One photo in every other slot, but three thousand in one of those. No board has any of them.
+  await site.shards[0]!.query(`
+    insert into rankshard.photos (id, added_ms, user_name, tags)
+    select rankshard.photo_id(slot, serial), 0, 'u', '{twice,twice}'
+    from generate_series(0, 2398, 2) slot, generate_series(1, case slot when 700 then 3001 else 1 end) serial`);
+  expect((await inspect(site, 'verify', { only: ['boards'] })).parts.boards).toBe(2 * 4200);
+});
+
+test('an entry that no photo could have stops the check, with the remedy', async ({ site, api }) => {
+  await addGallery(api, 1);
+  await site.settle();
+  for (const shard of site.shards)
+    await shard.query('update rankshard.tag_entries set photo = photo + (1::bigint << 48)');
+  const { id } = await api.ok('POST', '/v1/admin/verify', { only: ['boards'] });
+  await expect.poll(async () => (await site.cluster.tasks.get(id)).error).toMatch('impossible photo id');
+});
+
 test('the commands work with no server running', async () => {
   const site = await startCluster();
   await addGallery(site.api, 2);

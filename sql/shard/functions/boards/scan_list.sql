@@ -7,11 +7,11 @@ create or replace function scan_list(
 language plpgsql stable set plan_cache_mode = force_generic_plan set enable_sort = off as $$
 declare
   after_rating constant integer := after[1];
-  is_unmixed boolean := false;
+  may_hold_others boolean := true;
 begin
   -- Testing each row's slot is most of a long skip's work, and is needless unless a move has left others' rows here.
   if board is null and skip > 0 then
-    is_unmixed := not exists (
+    may_hold_others := exists (
       select from unnest('{[0,65536)}' - slots) r, photo_id(lower(r), 0) as low, photo_id(upper(r), 0) as high
       where exists (select from photos where id > low and id < high offset 0)
         or exists (select from tallies where photo > low and photo < high offset 0));
@@ -21,7 +21,7 @@ begin
     return array(select top_key(-sort_rating, added_ms, photo) from (
       select * from tallies
       where sort_rating < 0 and (sort_rating, added_ms, photo) > (after_rating, after[2], after[3])
-        and (is_unmixed or slot_of(photo) <@ slots)
+        and (not may_hold_others or slot_of(photo) <@ slots)
       order by sort_rating, added_ms, photo offset skip limit take) page);
   elsif board is null and list = 'top-backward' then
     return array(select top_key(-sort_rating, added_ms, photo) from tallies
@@ -31,7 +31,7 @@ begin
   elsif board is null then
     return array(select latest_key(added_ms, id) from (
       select * from photos
-      where not hidden and (added_ms, id) < (-after[2], -after[3]) and (is_unmixed or slot_of(id) <@ slots)
+      where not hidden and (added_ms, id) < (-after[2], -after[3]) and (not may_hold_others or slot_of(id) <@ slots)
       order by added_ms desc, id desc offset skip limit take) page);
   elsif list = 'top' then
     return array(select top_key(-sort_rating, added_ms, photo) from (

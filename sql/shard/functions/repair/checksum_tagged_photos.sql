@@ -1,6 +1,7 @@
 -- Checksums of the entries that the next `take` photos in `slots` should have on the boards, by the photos' slots.
 -- Returns { checksums: [slot, members, entries][], next }, where a null `next` ends the slots.
--- See tally_faults for why the join names the slot.
+-- tally_faults says why index scans are off, and why the join names the slot. Spelled `is false`, the test of
+-- `hidden` cannot draw the planner to photos_by_time.
 create or replace function checksum_tagged_photos(slots int4range, after bigint, take integer) returns json
 language plpgsql stable set plan_cache_mode = force_custom_plan set enable_indexscan = off set enable_sort = off
 set enable_nestloop = off set max_parallel_workers_per_gather = 0 set work_mem = '32MB' as $$
@@ -10,7 +11,7 @@ declare
 begin
   perform assert_owned(multirange(slots));
   return json_build_object('next', nullif(through, bound), 'checksums', array(
-    select array[slot_of(id), bit_xor(member_hash(tag, id)) >> 32, bit_xor(entry_hash(tag, id, rating, added_ms)) >> 32]
+    select array[slot_of(id), sum(member_hash(tag, id)), sum(entry_hash(tag, id, rating, added_ms))]
     from (
       select p.id, p.added_ms, t.rating, unnest(p.tags) as tag
       from photos p left join tallies t

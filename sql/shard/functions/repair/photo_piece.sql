@@ -1,4 +1,5 @@
 -- The id that ends a piece of `take` photos in `slots` after the id `after`, or null if they hold fewer.
+-- It reads the index alone, even for a caller that has turned index scans off.
 create or replace function photo_piece(slots int4range, after bigint, take integer) returns bigint
 language plpgsql stable set plan_cache_mode = force_generic_plan set enable_indexscan = on as $$
 begin

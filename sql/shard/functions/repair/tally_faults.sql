@@ -1,9 +1,10 @@
 -- The photos with ids in (after, through] whose tallies disagree with their votes or with the photo itself.
 --
+-- A range's rows are strewn over their tables. With index scans off, each page is fetched once, not once a row.
 -- The slot is in each grouping and join because PostgreSQL hashes a bigint by the XOR of its halves. That gives
 -- all the ids no more than 65,536 hashes, and a join on the id alone would take quadratic time.
 create or replace function tally_faults(after bigint, through bigint) returns setof tally_fault
-language plpgsql stable set plan_cache_mode = force_custom_plan set enable_seqscan = off set enable_indexscan = off
+language plpgsql stable set plan_cache_mode = force_custom_plan set enable_indexscan = off
 set max_parallel_workers_per_gather = 0 set work_mem = '32MB' as $$
 begin
   return query
