@@ -23,6 +23,11 @@ export function spreadVotes(gallery: Gallery): Load {
   return votesOn(() => gallery.randomId());
 }
 
+/** Few enough for either side to keep up while it does other work. */
+export function flowingVotes(gallery: Gallery): Load {
+  return { ...spreadVotes(gallery), perSecond: 200 };
+}
+
 export function reads(path: () => string): Load {
   return { request: () => ({ method: 'GET', path: path() }), sampleSize: 10_000, connections: 32 };
 }

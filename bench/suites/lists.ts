@@ -1,6 +1,6 @@
 import { popularTag, tiedRating } from '../data/gallery.ts';
 import type { Api } from '../load/api.ts';
-import { pick, pipelinedReads, reads, spreadVotes } from '../load/loads.ts';
+import { flowingVotes, pick, pipelinedReads, reads, spreadVotes } from '../load/loads.ts';
 import { type Load, rateOf, runLoad, underLoad } from '../load/wrk.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
 import { beside, type Figures, inRounds } from '../measure/rounds.ts';
@@ -8,9 +8,6 @@ import { median } from '../measure/statistics.ts';
 import { onBothSides, readRates, writeRates } from '../measure/trials.ts';
 import type { Stage } from '../stage.ts';
 import type { Suite } from '../suite.ts';
-
-/** Low enough for either side to keep up while it serves the reads. */
-const flowingVotesPerSecond = 200;
 
 /** The scenarios that vote come last, because votes wear the tie away. */
 export const lists: Suite = {
@@ -113,7 +110,7 @@ async function walk(api: Api, offset: number, pages: number): Promise<string[]> 
 }
 
 function whileVotesFlow(stage: Stage, load: Load): Promise<Figures> {
-  const votes = { ...spreadVotes(stage.gallery), perSecond: flowingVotesPerSecond, sampleSize: 10_000 };
+  const votes = { ...flowingVotes(stage.gallery), sampleSize: 10_000 };
   const trials = onBothSides(stage, async (api, seconds) => {
     return rateOf((await underLoad(api, votes, () => runLoad(api, load, seconds))).value);
   });

@@ -1,8 +1,8 @@
 import { formatPhotoId } from '../../core/photo-id.ts';
 import { popularTag } from '../data/gallery.ts';
 import type { Request } from '../load/api.ts';
-import { hundredRanks, pick, pipelinedReads, spreadVotes, vote } from '../load/loads.ts';
-import type { Load } from '../load/wrk.ts';
+import { flowingVotes, hundredRanks, pick, pipelinedReads, spreadVotes, vote } from '../load/loads.ts';
+import { type Load, underLoad } from '../load/wrk.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
 import { peakMegabytes } from '../measure/processes.ts';
 import { inRounds } from '../measure/rounds.ts';
@@ -71,7 +71,6 @@ const commands = [
   ['migrate', '--check'],
   ['config', 'get'],
   ['rebalance', '--dry-run'],
-  ['verify'],
   ['rebuild'],
 ];
 
@@ -98,6 +97,15 @@ const everyCommand: Scenario = async (stage) => {
     };
   }
   return figures;
+};
+
+/** With no votes, `verify` takes as long as a `rebuild` that finds nothing. */
+const verifyInUse: Scenario = async (stage) => {
+  const cluster = await stage.rankshard();
+  const { value } = await underLoad(cluster.api, flowingVotes(stage.gallery), () =>
+    secondsFor(() => cluster.run('verify')),
+  );
+  return { 'ms: rankshard verify, while votes flow': { value: 1000 * value } };
 };
 
 /** The headline with no peer, which takes long to seed. An empty route shows how fast the machine is just now. */
@@ -127,6 +135,7 @@ export const routes: Suite = {
   scenarios: {
     'at-size': atSize,
     'vote-cost': voteCost,
+    'verify-in-use': verifyInUse,
     'every-route': everyRoute,
     'every-command': everyCommand,
   },
