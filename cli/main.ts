@@ -10,6 +10,10 @@ import { addSetupCommands } from './commands/setup.ts';
 import { addShardCommands } from './commands/shards.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addGlobalOptions } from './options.ts';
+import { keepHeapSmall, keepTicksFast } from './tune-v8.ts';
+
+keepTicksFast();
+keepHeapSmall();
 
 const { description, version } = createRequire(import.meta.url)('rankshard/package.json');
 

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { FileImport } from '../../cluster/files/file-import.ts';
 import { readManifest } from '../../cluster/files/manifest.ts';
@@ -9,8 +8,6 @@ import { RejectsFile } from './rejects-file.ts';
 import { showStep } from './show-step.ts';
 
 export async function runImport(options: ImportOptions, command: Command): Promise<void> {
-  // Left alone, V8 lets the heap grow to four times what is in use. Twice keeps an import well under 300 MB.
-  setFlagsFromString('--heap-growing-percent=100');
   const { createPhotos = false, dryRun = false } = options;
   const paths = pathsToImport(options);
   const manifest = paths.manifest === undefined ? undefined : await readManifest(paths.manifest);
