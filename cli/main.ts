@@ -10,9 +10,9 @@ import { addSetupCommands } from './commands/setup.ts';
 import { addShardCommands } from './commands/shards.ts';
 import { addStatusCommand } from './commands/status.ts';
 import { addGlobalOptions } from './options.ts';
-import { keepHeapSmall, keepTicksFast } from './tune-v8.ts';
+import { keepHeapSmall, keepRequestsFast } from './tune-v8.ts';
 
-keepTicksFast();
+keepRequestsFast();
 keepHeapSmall();
 
 const { description, version } = createRequire(import.meta.url)('rankshard/package.json');

@@ -1,8 +1,8 @@
 /** The limit of any Fastify server: routes that check no key, only parse the body, and reply with an empty object. */
 import Fastify from 'fastify';
-import { keepTicksFast } from '../../cli/tune-v8.ts';
+import { keepRequestsFast } from '../../cli/tune-v8.ts';
 
-keepTicksFast();
+keepRequestsFast();
 const app = Fastify();
 app.get('/readyz', () => ({}));
 app.get('/v1/photos/:id/rank', () => ({}));

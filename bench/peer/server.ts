@@ -2,13 +2,13 @@
 import { hash } from 'node:crypto';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
 import Fastify from 'fastify';
-import { keepTicksFast } from '../../cli/tune-v8.ts';
+import { keepRequestsFast } from '../../cli/tune-v8.ts';
 import { parseRating, toStars } from '../../core/rating.ts';
 import { Boards, type PageStart } from './boards.ts';
 import { Photos } from './photos.ts';
 import { aroundSchema, rankSchema, ranksSchema, topSchema, voteSchema } from './schemas.ts';
 
-keepTicksFast();
+keepRequestsFast();
 const { PORT, DATABASE_URL, REDIS_URL, CONNECTIONS } = process.env;
 const photos = new Photos(DATABASE_URL!, Number(CONNECTIONS));
 const boards = new Boards(REDIS_URL!);
