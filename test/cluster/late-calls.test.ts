@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { expect, vi } from 'vitest';
+import { Database } from '../../postgres/database.ts';
 import { readHead } from '../../shard-db/shard.ts';
 import { defer } from '../support/cleanup.ts';
 import { startCluster } from '../support/cluster.ts';
@@ -99,6 +100,23 @@ test('a late call to wipe a former shard spares it once it has joined again', as
 
   await deliver();
   expect((await readHead({ database: connect(url) })).shardId).toBe(5);
+});
+
+test('a late call to join a shard makes the attempt that it runs into busy, and the next succeeds', async () => {
+  const { api } = await startCluster({ worker: false });
+  const { url } = await emptyDatabase();
+  const add = () => api.post('/v1/admin/shards', { url });
+  const deliver = lose('join_cluster');
+  expect((await add()).status).toBe(503);
+  const real = Database.prototype.value;
+  const spy = vi.spyOn(Database.prototype, 'value').mockImplementation(async function (name, ...args) {
+    if (name === 'join_cluster') await deliver();
+    return real.call(this, name, ...args);
+  });
+  const overtaken = await add().finally(() => spy.mockRestore());
+
+  expect(overtaken.body.code).toBe('busy');
+  expect((await add()).status).toBe(202);
 });
 
 test('a source takes writes while the worker that ends its replication is frozen', async ({ site, api }) => {
