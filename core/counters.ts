@@ -1,4 +1,6 @@
 import { maxRating, type Rating } from './rating.ts';
+import { RunningTotals } from './running-totals.ts';
+import type { Ranking } from './standing.ts';
 
 const ratingCount = maxRating + 1;
 
@@ -8,11 +10,11 @@ export interface PackedCounters {
   readonly counts: readonly number[];
 }
 
-/** How many photos have each rating, as a Fenwick tree that sums them from the top in 17 steps. */
-export class Counters {
+/** How many photos have each rating, summed from the top. */
+export class Counters implements Ranking {
   static readonly bytes: number = (ratingCount + 1) * Int32Array.BYTES_PER_ELEMENT;
 
-  readonly #tree = new Int32Array(ratingCount + 1);
+  readonly #totals = new RunningTotals(ratingCount);
   #total = 0;
 
   constructor({ ratings, counts }: PackedCounters = { ratings: [], counts: [] }) {
@@ -32,9 +34,7 @@ export class Counters {
 
   /** The number of photos rated strictly higher. */
   above(rating: Rating): number {
-    let sum = 0;
-    for (let node = maxRating - rating; node > 0; node &= node - 1) sum += this.#tree[node] as number;
-    return sum;
+    return this.#totals.before(maxRating - rating);
   }
 
   atLeast(rating: Rating): number {
@@ -43,8 +43,6 @@ export class Counters {
 
   #add(rating: Rating, photos: number): void {
     this.#total += photos;
-    for (let node = maxRating - rating + 1; node <= ratingCount; node += node & -node) {
-      (this.#tree[node] as number) += photos;
-    }
+    this.#totals.add(maxRating - rating, photos);
   }
 }

@@ -6,33 +6,36 @@ import type { Histogram, Standing } from './schemas/ranks.ts';
 export interface Ranking {
   readonly total: number;
   above(value: number): number;
-  /** Pass `above(value)` if it is at hand. */
-  atLeast(value: number, above?: number): number;
+  atLeast(value: number): number;
 }
 
-/** The standing of a photo that has this value in a ranking. With a null id, that of one more such photo. */
+/** Those that share a value in a ranking: how many are above them, and how many they are. */
+export interface Tie {
+  readonly above: number;
+  readonly size: number;
+}
+
+export function tieAt(ranking: Ranking, value: number): Tie {
+  const above = ranking.above(value);
+  return { above, size: ranking.atLeast(value) - above };
+}
+
+/** The standing of a photo among `total`. With no tie, it has no place there. */
 export function standingOf(
   id: string | null,
   rating: Rating | null,
-  ranking: Ranking,
-  value: number,
+  tie: Tie | undefined,
+  total: number,
 ): Standing {
-  const newcomers = id === null ? 1 : 0;
-  const above = ranking.above(value);
-  const total = ranking.total + newcomers;
-  return {
-    id,
-    rating: toStars(rating),
-    rank: above + 1,
-    ties: ranking.atLeast(value, above) - above + newcomers,
-    total,
-    percentile: Math.round((10_000 * (total - above)) / total) / 100,
-  };
+  if (!tie) return { id, rating: toStars(rating), rank: null, ties: null, total, percentile: null };
+  const percentile = Math.round((10_000 * (total - tie.above)) / total) / 100;
+  return { id, rating: toStars(rating), rank: tie.above + 1, ties: tie.size, total, percentile };
 }
 
-/** The standing of a photo that exists, but has no place in this ranking. */
-export function unrankedStanding(id: string, rating: Rating | null, { total }: Ranking): Standing {
-  return { id, rating: toStars(rating), rank: null, ties: null, total, percentile: null };
+/** The standing that one more photo with this rating would have. */
+export function standingOfNewcomer(ranking: Ranking, rating: Rating): Standing {
+  const { above, size } = tieAt(ranking, rating);
+  return standingOf(null, rating, { above, size: size + 1 }, ranking.total + 1);
 }
 
 /** Counts by rating, in equal buckets across the scale. Each holds its `from` but not its `to`; the last holds both. */

@@ -99,8 +99,7 @@ export class BoardBuilder {
       assertAllowed();
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
       boards.attach(kept, board);
-      if (board instanceof UserBoard) yield* board.build(latest);
-      else yield* board.build(latest.slice(...positionsOf(board.span)).reverse());
+      yield* board.build(latest.slice(...positionsOf(board.span)).reverse());
     }
     const [start, end] = positionsOf(new TimeSpan(spec));
     await this.#run(kept, end - start, steps());

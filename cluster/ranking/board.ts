@@ -1,6 +1,6 @@
 import type { BoardSpec } from '../../core/board-spec.ts';
 import type { SortKey } from '../../core/sort-key.ts';
-import type { Ranking } from '../../core/standing.ts';
+import type { Ranking, Tie } from '../../core/standing.ts';
 import { orders, type ValueOf } from './orders.ts';
 import type { PhotoTable } from './photo-table.ts';
 import { radixSort } from './radix-sort.ts';
@@ -27,12 +27,13 @@ const insertsPerStep = 256;
 
 /**
  * The photos that pass a filter, in an order: by value, then oldest first, then by id. The order `latest` has no
- * value, and runs the other way. A board knows nothing of tags, since it hears only of the photos that have its own.
+ * value, and runs the other way. A board reads no photo's tags, since it hears only of the photos that have its own.
  */
 export class Board implements LiveBoard, Ranking {
   readonly span: TimeSpan;
   readonly value: ValueOf;
   readonly #table: PhotoTable;
+  readonly #isOfAllPhotos: boolean;
   readonly #minVotes: number;
   readonly #direction: 1 | -1;
   readonly #rows: SortedList;
@@ -45,12 +46,13 @@ export class Board implements LiveBoard, Ranking {
     this.span = new TimeSpan(spec);
     this.value = value;
     this.#table = table;
+    this.#isOfAllPhotos = spec.tag === undefined;
     this.#minVotes = spec.minVotes;
     this.#direction = direction;
-    this.#rows = new SortedList(
+    this.#rows = new SortedList({
       value,
-      (a, b) => direction * (table.addedMs(a) - table.addedMs(b) || table.id(a) - table.id(b)) < 0,
-    );
+      winsTie: (a, b) => direction * (table.addedMs(a) - table.addedMs(b) || table.id(a) - table.id(b)) < 0,
+    });
   }
 
   get total(): number {
@@ -114,8 +116,17 @@ export class Board implements LiveBoard, Ranking {
     return this.#rows.count(value, false);
   }
 
-  atLeast(value: number, above?: number): number {
-    return this.#rows.atLeast(value, above);
+  atLeast(value: number): number {
+    return this.#rows.count(value, true);
+  }
+
+  has(row: Row): boolean {
+    return this.admits(row) && this.#rows.has(row);
+  }
+
+  /** A photo's tie, if it is on the board. */
+  tieOf(row: Row): Tie | undefined {
+    return this.admits(row) ? this.#rows.tieOf(row, this.value(row), this.#isOfAllPhotos) : undefined;
   }
 
   /** A photo's position, counted from 0, or -1 if it is not on the board. */

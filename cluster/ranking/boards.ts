@@ -122,7 +122,7 @@ export class Boards {
   /** Call before a photo's row changes, with every tag that it may have. */
   leave(row: Row, tags: readonly string[], isVote: boolean, isEntry = false): void {
     this.#forEachFamily(tags, isEntry, ({ latest, others }) => {
-      if (others.length > 0 && (isVote || (latest as Board).positionOf(row) >= 0)) {
+      if (others.length > 0 && (isVote || (latest as Board).has(row))) {
         for (const board of others) board.leave(row);
       }
       if (!isVote) latest?.leave(row);

@@ -57,7 +57,7 @@ export async function nextPhotos(
   }
 
   return listInFull(view, spec, (board, table) => {
-    const rows = open.map((id) => table.rowOf(id)).filter((row) => row >= 0 && board.positionOf(row) >= 0);
+    const rows = open.map((id) => table.rowOf(id)).filter((row) => row >= 0 && board.has(row));
     rows.sort((a, b) => board.positionOf(a) - board.positionOf(b));
     return { rows: Uint32Array.from(rows.slice(0, limit)), next: null };
   });

@@ -3,8 +3,9 @@ import type { BoardSpec } from '../../core/board-spec.ts';
 import { Cursors, type Page } from '../../core/cursor.ts';
 import { toStars } from '../../core/rating.ts';
 import type { RankedUser, UserStanding } from '../../core/schemas/users.ts';
+import type { Tie } from '../../core/standing.ts';
 import type { PageQuery } from './selections.ts';
-import type { UserBoard } from './user-board.ts';
+import type { Photographer, UserBoard } from './user-board.ts';
 import type { View } from './view.ts';
 import { whenBuilt } from './when-built.ts';
 
@@ -26,7 +27,7 @@ export function listPhotographers(
     return {
       next,
       items: items.map((sums, index) => {
-        if (index === 0) rank = 1 + board.above(sums.value as number);
+        if (index === 0) rank = 1 + (board.tieOf(sums) as Tie).above;
         else if (sums.value !== items[index - 1]?.value) rank = 1 + start + index;
         const { user, rating, votes, photos } = sums;
         return { user, rank, rating: toStars(rating), votes, photos };
@@ -41,21 +42,18 @@ export function standingsOfUsers(
   spec: BoardSpec,
   users: readonly string[],
 ): Promise<UserStanding[]> {
-  return withUsers(view, spec, (board) => users.map((user) => standingOn(board, user)));
+  return withUsers(view, spec, (board) => {
+    // A short loop of its own, so that its cache misses overlap.
+    const found = users.map((user) => board.find(user));
+    return users.map((user, index) => standingOn(board, user, found[index]));
+  });
 }
 
-function standingOn(board: UserBoard, user: string): UserStanding {
-  const { value = null, rating = null, votes = 0, photos = 0 } = board.find(user) ?? {};
-  const above = value === null ? 0 : board.above(value);
-  return {
-    user,
-    rank: value === null ? null : above + 1,
-    rating: toStars(rating),
-    votes,
-    photos,
-    ties: value === null ? null : board.atLeast(value, above) - above,
-    total: board.total,
-  };
+function standingOn(board: UserBoard, user: string, sums: Readonly<Photographer> | undefined): UserStanding {
+  const { rating = null, votes = 0, photos = 0 } = sums ?? {};
+  const tie = sums && board.tieOf(sums);
+  const [rank, ties] = tie ? [tie.above + 1, tie.size] : [null, null];
+  return { user, rank, rating: toStars(rating), votes, photos, ties, total: board.total };
 }
 
 function withUsers<Result>(view: View, spec: BoardSpec, use: (board: UserBoard) => Result): Promise<Result> {

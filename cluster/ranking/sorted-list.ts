@@ -1,30 +1,29 @@
-/** Which of the items with one value lie before a place: all, none, or those up to some point. */
-type TiedBefore = boolean | ((item: number) => boolean);
+import { RunningTotals } from '../../core/running-totals.ts';
+import type { Tie } from '../../core/standing.ts';
+import { Chunk, isBefore, type Ordering, type TiedBefore } from './chunk.ts';
 
 /** A chunk splits in two when it passes this size, and joins a neighbour when both fit in half of it. */
 export const chunkSize = 1024;
-/** What the engine spends on a typed array, beside its elements. */
-const chunkOverheadBytes = 200;
 
 /**
- * Whole numbers with their positions: by a value each, highest first, and inside a tie as the caller decides. They lie
- * in sorted chunks, and a Fenwick tree over the chunks' sizes turns a position into a chunk and back. An item must be
- * removed before its order changes, and inserted again afterwards.
+ * Whole numbers below 2³¹, in order and with their positions. They lie in chunks, and the running totals of the chunks' sizes
+ * turn a position into a chunk and back. An item must be removed before its order changes, and inserted again afterwards.
  */
 export class SortedList {
-  readonly #valueOf: (item: number) => number;
-  readonly #winsTie: (a: number, b: number) => boolean;
-  readonly #chunks: Uint32Array[] = [];
-  readonly #sizes: number[] = [];
-  /** The value of each chunk's first item, so that finding a chunk reads no item. */
+  readonly #ordering: Ordering;
+  readonly #chunks: Chunk[] = [];
+  /**
+   * Each chunk's first item and its value, so that finding a chunk reads none. The first chunk takes whatever comes before
+   * the second, so its own may be out of date.
+   */
+  readonly #firstItems: number[] = [];
   readonly #firstValues: number[] = [];
   /** Made again on first use after the chunks have split or joined. */
-  #tree: Int32Array | undefined;
+  #totals: RunningTotals | undefined;
   #size = 0;
 
-  constructor(value: (item: number) => number, winsTie: (a: number, b: number) => boolean) {
-    this.#valueOf = value;
-    this.#winsTie = winsTie;
+  constructor(ordering: Ordering) {
+    this.#ordering = ordering;
   }
 
   get size(): number {
@@ -32,7 +31,7 @@ export class SortedList {
   }
 
   get bytes(): number {
-    return this.#chunks.reduce((sum, { byteLength }) => sum + byteLength + chunkOverheadBytes, 0);
+    return this.#chunks.reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
   /** Adds up to `chunkSize` items, which are in order and follow all that are here. */
@@ -46,106 +45,108 @@ export class SortedList {
       this.append(Uint32Array.of(item));
       return;
     }
-    const value = this.#valueOf(item);
-    const tiedBefore: TiedBefore = (other) => this.#winsTie(other, item);
-    const index = this.#findChunk(value, tiedBefore);
-    const at = this.#findIn(index, value, tiedBefore);
-    const size = this.#sizes[index] as number;
-    let chunk = this.#chunks[index] as Uint32Array;
-    if (size === chunk.length) chunk = this.#chunks[index] = withRoom(chunk);
-    chunk.copyWithin(at + 1, at, size);
-    chunk[at] = item;
-    if (at === 0) this.#firstValues[index] = value;
+    const index = this.#chunkFor(item, this.#ordering.value(item));
+    const chunk = this.#chunk(index);
+    chunk.add(item);
     this.#resize(index, 1);
-    const half = chunkSize / 2;
-    if (size >= chunkSize)
-      this.#replaceChunks(index, 1, chunk.subarray(0, half), chunk.subarray(half, size + 1));
+    if (chunk.size <= chunkSize) return;
+    const items = this.#itemsFrom(index, 0, chunk.size);
+    this.#replaceChunks(index, 1, items.subarray(0, chunkSize / 2), items.subarray(chunkSize / 2));
   }
 
   /** Does nothing if the item is not here. */
   remove(item: number): void {
-    const index = this.#chunkFor(item);
-    const at = this.#placeIn(index, item);
-    if (at < 0) return;
-    const chunk = this.#chunks[index] as Uint32Array;
-    chunk.copyWithin(at, at + 1, this.#sizes[index]);
+    const value = this.#ordering.value(item);
+    const index = this.#chunkFor(item, value);
+    const chunk = this.#chunks[index];
+    if (!chunk?.remove(item, this.#guess(index, value))) return;
     this.#resize(index, -1);
-    if (at === 0) this.#firstValues[index] = this.#valueOf(chunk[0] as number);
-    this.#compact(index);
+
+    const pairSize = chunk.size + (this.#chunks[index === 0 ? 1 : index - 1]?.size ?? Infinity);
+    const pair = Math.max(0, index - 1);
+    if (chunk.size === 0) {
+      this.#replaceChunks(index, 1);
+    } else if (pairSize <= chunkSize / 2) {
+      this.#replaceChunks(pair, 2, this.#itemsFrom(pair, 0, pairSize));
+    } else if (item === this.#firstItems[index]) {
+      this.#firstItems[index] = chunk.itemAt(0);
+      this.#firstValues[index] = this.#ordering.value(chunk.itemAt(0));
+    }
+  }
+
+  has(item: number): boolean {
+    const value = this.#ordering.value(item);
+    const index = this.#chunkFor(item, value);
+    return this.#chunks[index]?.has(item, this.#guess(index, value)) ?? false;
   }
 
   /** The item's position, or -1. */
   positionOf(item: number): number {
-    const index = this.#chunkFor(item);
-    const at = this.#placeIn(index, item);
-    return at < 0 ? -1 : this.#startOf(index) + at;
+    const value = this.#ordering.value(item);
+    const index = this.#chunkFor(item, value);
+    const at = this.#chunks[index]?.placeOf(item, this.#guess(index, value)) ?? -1;
+    return at < 0 ? -1 : this.#starts.before(index) + at;
+  }
+
+  /** The positions of an item's tie, or undefined if the item is not here. That is quicker if it is known to be. */
+  tieOf(item: number, value: number, isHere: boolean): Tie | undefined {
+    const starts = this.#starts;
+    const last = this.#findChunk(value, true);
+    if (last === 0 || this.#firstValues[last] !== value) {
+      const chunk = this.#chunks[last];
+      const at = chunk?.placeOf(item, this.#guess(last, value)) ?? -1;
+      if (!chunk || at < 0) return undefined;
+      const start = chunk.tieStart(at);
+      return { above: starts.before(last) + start, size: chunk.tieEnd(at) - start };
+    }
+
+    // The tie takes in the start of a chunk, so it may have begun in an earlier one.
+    if (!isHere && !this.has(item)) return undefined;
+    const first = this.#findChunk(value, false);
+    const chunk = this.#chunk(first);
+    const beginsThere = this.#ordering.value(chunk.itemAt(chunk.size - 1)) === value;
+    const above = starts.before(first) + (beginsThere ? chunk.lastTieStart : chunk.size);
+    return { above, size: starts.before(last) + this.#chunk(last).firstTieEnd - above };
   }
 
   /** How many items have a higher value, or have this one and are before. */
   count(value: number, tiedBefore: TiedBefore): number {
-    if (this.#size === 0) return 0;
     const index = this.#findChunk(value, tiedBefore);
-    return this.#startOf(index) + this.#findIn(index, value, tiedBefore);
-  }
-
-  /** How many items have this value or a higher one. Pass how many have a higher one, if that is at hand. */
-  atLeast(value: number, above = 0): number {
-    if (this.#size === 0) return 0;
-    const index = this.#findChunk(value, true);
-    const start = this.#startOf(index);
-    const size = this.#sizes[index] as number;
-    if (above <= start) return start + this.#findIn(index, value, true);
-    // Most ties are short, so it looks for their end in steps that double.
-    const chunk = this.#chunks[index] as Uint32Array;
-    let low = above - start;
-    let step = 1;
-    for (; low + step < size && this.#valueOf(chunk[low + step] as number) >= value; step *= 2)
-      low += step + 1;
-    return start + this.#findIn(index, value, true, low, Math.min(low + step, size));
+    return this.#starts.before(index) + (this.#chunks[index]?.count(value, tiedBefore) ?? 0);
   }
 
   /** The items from position `start` up to `end`. */
   slice(start: number, end: number): Uint32Array {
-    const items = new Uint32Array(Math.max(0, Math.min(end, this.#size) - start));
-    if (items.length === 0) return items;
-    let [index, at] = this.#locate(start);
-    for (let filled = 0; filled < items.length; index++, at = 0) {
-      const chunk = this.#chunks[index] as Uint32Array;
-      const last = Math.min(this.#sizes[index] as number, at + items.length - filled);
-      while (at < last) items[filled++] = chunk[at++] as number;
+    const index = this.#starts.indexAt(start);
+    const count = Math.max(0, Math.min(end, this.#size) - start);
+    return this.#itemsFrom(index, start - this.#starts.before(index), count);
+  }
+
+  get #starts(): RunningTotals {
+    this.#totals ??= new RunningTotals(
+      this.#chunks.length,
+      this.#chunks.map(({ size }) => size),
+    );
+    return this.#totals;
+  }
+
+  #chunk(index: number): Chunk {
+    return this.#chunks[index] as Chunk;
+  }
+
+  /** `count` items, from a place in a chunk on. */
+  #itemsFrom(firstChunk: number, firstPlace: number, count: number): Uint32Array {
+    const items = new Uint32Array(count);
+    for (let index = firstChunk, at = firstPlace, filled = 0; filled < count; index++, at = 0) {
+      const chunk = this.#chunk(index);
+      while (at < chunk.size && filled < count) items[filled++] = chunk.itemAt(at++);
     }
     return items;
   }
 
-  /** The chunk that holds a position, and the place within it. */
-  #locate(position: number): [index: number, at: number] {
-    const tree = this.#fenwickTree();
-    let index = 0;
-    let at = position;
-    for (let step = 1 << (31 - Math.clz32(tree.length)); step >= 1; step >>= 1) {
-      if (index + step >= tree.length || (tree[index + step] as number) > at) continue;
-      index += step;
-      at -= tree[index] as number;
-    }
-    return [index, at];
-  }
-
-  #startOf(index: number): number {
-    const tree = this.#fenwickTree();
-    let position = 0;
-    for (let node = index; node > 0; node &= node - 1) position += tree[node] as number;
-    return position;
-  }
-
   /** The only chunk that could hold an item. */
-  #chunkFor(item: number): number {
-    return this.#findChunk(this.#valueOf(item), (other) => other === item || this.#winsTie(other, item));
-  }
-
-  /** An item's place in a chunk, or -1. A scan is quicker than a search, which would look up a value at each step. */
-  #placeIn(index: number, item: number): number {
-    const at = this.#chunks[index]?.indexOf(item) ?? -1;
-    return at < (this.#sizes[index] as number) ? at : -1;
+  #chunkFor(item: number, value: number): number {
+    return this.#findChunk(value, (other) => other === item || this.#ordering.winsTie(other, item));
   }
 
   /** The last chunk whose first item is before, or else the first chunk. */
@@ -154,89 +155,32 @@ export class SortedList {
     let high = this.#chunks.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
-      const other = this.#firstValues[middle] as number;
-      if (other === value ? isBefore(tiedBefore, this.#chunks[middle] as Uint32Array, 0) : other > value)
+      if (
+        isBefore(this.#firstItems[middle] as number, this.#firstValues[middle] as number, value, tiedBefore)
+      )
         low = middle + 1;
       else high = middle;
     }
     return low - 1;
   }
 
-  #findIn(
-    index: number,
-    value: number,
-    tiedBefore: TiedBefore,
-    from = 0,
-    to = this.#sizes[index] as number,
-  ): number {
-    const chunk = this.#chunks[index] as Uint32Array;
-    let low = from;
-    let high = to;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const other = this.#valueOf(chunk[middle] as number);
-      if (other === value ? isBefore(tiedBefore, chunk, middle) : other > value) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  /** How far into its chunk a value would lie, from 0 to 1, if the values there were evenly spread. */
+  #guess(index: number, value: number): number {
+    if (index + 1 >= this.#chunks.length) return 0;
+    const first = this.#firstValues[index] as number;
+    return value < first ? (first - value) / (first - (this.#firstValues[index + 1] as number)) : 0;
   }
 
   #resize(index: number, change: number): void {
-    (this.#sizes[index] as number) += change;
     this.#size += change;
-    const tree = this.#tree;
-    if (!tree) return;
-    for (let node = index + 1; node < tree.length; node += node & -node) (tree[node] as number) += change;
+    this.#totals?.add(index, change);
   }
 
-  /** Gives back the room of a chunk that has shrunk. */
-  #compact(index: number): void {
-    const size = this.#sizes[index] as number;
-    const first = Math.max(0, index - 1);
-    const pairSize = (this.#sizes[first] as number) + (this.#sizes[first + 1] ?? Infinity);
-    if (size === 0) {
-      this.#replaceChunks(index, 1);
-    } else if (pairSize <= chunkSize / 2) {
-      this.#replaceChunks(first, 2, Uint32Array.of(...this.#itemsOf(first), ...this.#itemsOf(first + 1)));
-    } else if ((this.#chunks[index] as Uint32Array).length > size + 2 * roomFor(size)) {
-      this.#chunks[index] = withRoom(this.#itemsOf(index));
-    }
+  #replaceChunks(index: number, count: number, ...runs: Uint32Array[]): void {
+    const firsts = runs.map((items) => items[0] as number);
+    this.#chunks.splice(index, count, ...runs.map((items) => new Chunk(this.#ordering, items)));
+    this.#firstItems.splice(index, count, ...firsts);
+    this.#firstValues.splice(index, count, ...firsts.map((item) => this.#ordering.value(item)));
+    this.#totals = undefined;
   }
-
-  #itemsOf(index: number): Uint32Array {
-    return (this.#chunks[index] as Uint32Array).subarray(0, this.#sizes[index]);
-  }
-
-  #replaceChunks(index: number, count: number, ...chunks: Uint32Array[]): void {
-    this.#chunks.splice(index, count, ...chunks.map(withRoom));
-    this.#sizes.splice(index, count, ...chunks.map(({ length }) => length));
-    this.#firstValues.splice(index, count, ...chunks.map((chunk) => this.#valueOf(chunk[0] as number)));
-    this.#tree = undefined;
-  }
-
-  #fenwickTree(): Int32Array {
-    if (this.#tree) return this.#tree;
-    const tree = new Int32Array(this.#sizes.length + 1);
-    tree.set(this.#sizes, 1);
-    for (let node = 1; node < tree.length; node++) {
-      const parent = node + (node & -node);
-      if (parent < tree.length) (tree[parent] as number) += tree[node] as number;
-    }
-    this.#tree = tree;
-    return tree;
-  }
-}
-
-function isBefore(tiedBefore: TiedBefore, chunk: Uint32Array, at: number): boolean {
-  return typeof tiedBefore === 'boolean' ? tiedBefore : tiedBefore(chunk[at] as number);
-}
-
-function roomFor(size: number): number {
-  return 4 + (size >>> 4);
-}
-
-function withRoom(items: Uint32Array): Uint32Array {
-  const chunk = new Uint32Array(items.length + roomFor(items.length));
-  chunk.set(items);
-  return chunk;
 }

@@ -5,7 +5,14 @@ import { formatPhotoId, type PhotoId } from '../../core/photo-id.ts';
 import { isProblem } from '../../core/problem.ts';
 import type { Rating } from '../../core/rating.ts';
 import type { Histogram, Standing } from '../../core/schemas/ranks.ts';
-import { histogramOf, type Ranking, standingOf, unrankedStanding } from '../../core/standing.ts';
+import {
+  histogramOf,
+  type Ranking,
+  standingOf,
+  standingOfNewcomer,
+  type Tie,
+  tieAt,
+} from '../../core/standing.ts';
 import { Board } from './board.ts';
 import { isKey, knownId } from './photo-names.ts';
 import type { PhotoTable } from './photo-table.ts';
@@ -37,11 +44,14 @@ function standingIn(
   const own = table.rowOf(id);
   if (own < 0 || (!withHidden && table.isHidden(own))) return undefined;
   const row = spec.tag === undefined ? own : state.rowOn(spec.tag, id);
-  if (row < 0) return unrankedStanding(text, null, ranking);
-  const mayHavePlace = spec.tag === undefined || (ranking as Board).positionOf(row) >= 0;
-  const value = mayHavePlace ? valueIn(ranking, table, row) : null;
-  const rating = table.rating(row);
-  return value === null ? unrankedStanding(text, rating, ranking) : standingOf(text, rating, ranking, value);
+  if (row < 0) return standingOf(text, null, undefined, ranking.total);
+  return standingOf(text, table.rating(row), tieIn(ranking, table, row), ranking.total);
+}
+
+function tieIn(ranking: Ranking, table: PhotoTable, row: Row): Tie | undefined {
+  if (ranking instanceof Board) return ranking.tieOf(row);
+  const rating = table.countedRating(row);
+  return rating === null ? undefined : tieAt(ranking, rating);
 }
 
 /** The standings of these photos, if the view knows them all and they all exist for this caller. */
@@ -92,7 +102,7 @@ export async function standingsOf(
 /** The standing that one more photo with this rating would have. */
 export function standingFor(view: View, spec: BoardSpec, rating: Rating): Promise<Standing> {
   assertByRating(spec, 'The rank of a rating');
-  return withRanking(view, spec, (ranking) => standingOf(null, rating, ranking, rating));
+  return withRanking(view, spec, (ranking) => standingOfNewcomer(ranking, rating));
 }
 
 export function histogramFor(view: View, spec: BoardSpec, buckets: number): Promise<Histogram> {

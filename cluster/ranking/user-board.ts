@@ -1,48 +1,56 @@
 import type { BoardSpec } from '../../core/board-spec.ts';
 import type { Rating } from '../../core/rating.ts';
-import { compareKeys, keyBefore, latestKey, listEnd, type SortKey } from '../../core/sort-key.ts';
-import type { Ranking } from '../../core/standing.ts';
-import type { Board, LiveBoard } from './board.ts';
+import type { Tie } from '../../core/standing.ts';
+import type { LiveBoard } from './board.ts';
 import type { Owners } from './owners.ts';
 import type { PhotoTable } from './photo-table.ts';
+import { radixSort } from './radix-sort.ts';
 import type { Row } from './row-index.ts';
 import { SortedList } from './sorted-list.ts';
-import type { Steps } from './steps.ts';
+import { inSpans, type Steps } from './steps.ts';
 import { TimeSpan } from './time-span.ts';
 
 /** The sums over one user's ranked photos. */
 export interface Photographer {
   readonly user: string;
+  /** What stands for them in the sorted list. */
+  readonly item: number;
   photos: number;
   votes: number;
-  /** The sum of rating × votes, which may pass 2⁵³. */
-  weighted: bigint;
+  /** The sum of rating × votes may pass 2⁵³, so it is kept as two digits to the base `weightBase`. */
+  highWeight: number;
+  lowWeight: number;
   rating: Rating | null;
   /** What the board sorts by. It is null while they are not on it. */
   value: number | null;
+  isPlaced: boolean;
 }
 
-const rowsPerStep = 1024;
+/** How far a build has come: the last row that it has counted, and the rows that have changed meanwhile, which it skips. */
+interface Progress {
+  reached: Row;
+  readonly changed: Set<Row>;
+}
+
+const weightBase = 2 ** 24;
 const usersPerStep = 256;
 const bytesPerUser = 160;
 
 /** The photographers, by the photos that a tag and a span choose. Those with equal values are in the order of their names. */
-export class UserBoard implements LiveBoard, Ranking {
+export class UserBoard implements LiveBoard {
   readonly span: TimeSpan;
   readonly #table: PhotoTable;
   readonly #owners: Owners;
   readonly #spec: BoardSpec;
   readonly #users: Photographer[] = [];
-  readonly #numbers = new Map<string, number>();
-  readonly #sorted = new SortedList(
-    (number) => this.#at(number).value as number,
-    (a, b) => this.#at(a).user < this.#at(b).user,
-  );
+  readonly #byName = new Map<string, Photographer>();
+  readonly #sorted = new SortedList({
+    value: (item) => this.#at(item).value as number,
+    winsTie: (item, other) => this.#at(item).user < this.#at(other).user,
+  });
   /** Those who were taken off the board because their sums changed. A vote is a leave and an enter, and moves them once. */
-  readonly #unplaced = new Set<number>();
-  /** It counts the photos up to this key of the `latest` order. */
-  #reached: SortKey = keyBefore(0);
-  #isBuilt = false;
+  readonly #unplaced: Photographer[] = [];
+  #progress: Progress | undefined = { reached: -1, changed: new Set() };
   #photos = 0;
 
   constructor(table: PhotoTable, owners: Owners, spec: BoardSpec) {
@@ -64,62 +72,55 @@ export class UserBoard implements LiveBoard, Ranking {
     return this.#placed().size;
   }
 
-  /** Walks the board of the same tag, newest first. Changes count for the photos that it has passed, and the rest it finds as they are. */
-  *build(latest: Board): Steps {
-    for (let start = latest.countSince(this.span.untilMs); ; start = latest.positionAfter(this.#reached)) {
-      const rows = latest.slice(start, Math.min(start + rowsPerStep, latest.countSince(this.span.sinceMs)));
-      this.#reached = rows.length < rowsPerStep ? listEnd : latest.keyOf(rows.at(-1) as Row);
-      for (const row of rows) this.#add(row, 1);
-      if (this.#reached === listEnd) break;
+  /** Counts these rows, which are all the photos with its tag and in its span. In row order, a user's photos come close together. */
+  *build(unsorted: Uint32Array): Steps {
+    const progress = this.#progress as Progress;
+    const rows = yield* radixSort(unsorted, (row) => row);
+    yield* inSpans(rows.length, (start, end) => {
+      for (const row of rows.subarray(start, end)) if (!progress.changed.has(row)) this.#add(row, 1);
+      progress.reached = rows[end - 1] as Row;
+    });
+    while (this.#unplaced.length > usersPerStep) {
+      this.#placed(usersPerStep);
       yield;
     }
-    let placed = 0;
-    for (const number of this.#unplaced) {
-      this.#place(number);
-      if (++placed % usersPerStep === 0) yield;
-    }
-    this.#isBuilt = true;
+    this.#progress = undefined;
   }
 
   leave(row: Row): void {
-    if (this.#isBuilt) this.#placed();
-    if (this.#hasReached(row)) this.#add(row, -1);
+    const progress = this.#progress;
+    if (!progress) this.#placed();
+    if (!progress || row <= progress.reached || progress.changed.has(row)) this.#add(row, -1);
+    progress?.changed.add(row);
   }
 
   enter(row: Row): void {
-    if (this.#hasReached(row)) this.#add(row, 1);
+    this.#add(row, 1);
+    this.#progress?.changed.add(row);
   }
 
   /** A user's sums, whether or not those put them on the board. */
   find(user: string): Readonly<Photographer> | undefined {
     this.#placed();
-    return this.#users[this.#numbers.get(user) ?? -1];
+    return this.#byName.get(user);
   }
 
-  above(value: number): number {
-    return this.#placed().count(value, false);
-  }
-
-  atLeast(value: number, above?: number): number {
-    return this.#placed().atLeast(value, above);
+  /** The tie of a user whom `find` or `slice` has just given, if they are on the board. */
+  tieOf({ item, value }: Readonly<Photographer>): Tie | undefined {
+    return value === null ? undefined : this.#sorted.tieOf(item, value, true);
   }
 
   /** The position of the first user who follows one with this value and name. */
   positionAfter(value: number, user: string): number {
-    return this.#placed().count(value, (number) => this.#at(number).user <= user);
+    return this.#placed().count(value, (item) => this.#at(item).user <= user);
   }
 
   slice(start: number, end: number): Readonly<Photographer>[] {
-    return Array.from(this.#placed().slice(start, end), (number) => this.#at(number));
+    return Array.from(this.#placed().slice(start, end), (item) => this.#at(item));
   }
 
-  #at(number: number): Photographer {
-    return this.#users[number] as Photographer;
-  }
-
-  #hasReached(row: Row): boolean {
-    if (this.#reached === listEnd) return true;
-    return compareKeys(latestKey(this.#table.addedMs(row), this.#table.id(row)), this.#reached) <= 0;
+  #at(item: number): Photographer {
+    return this.#users[item] as Photographer;
   }
 
   #add(row: Row, sign: 1 | -1): void {
@@ -127,34 +128,50 @@ export class UserBoard implements LiveBoard, Ranking {
     if (rating === null || !this.span.holds(this.#table.addedMs(row))) return;
     const user = this.#owners.of(row);
     if (user === undefined) return;
-    let number = this.#numbers.get(user);
-    if (number === undefined) {
-      number = this.#users.push({ user, photos: 0, votes: 0, weighted: 0n, rating: null, value: null }) - 1;
-      this.#numbers.set(user, number);
-    }
-    const sums = this.#at(number);
-    if (sums.value !== null) this.#sorted.remove(number);
-    const votes = sign * this.#table.votes(row);
+    const sums = this.#byName.get(user) ?? this.#addUser(user);
+    if (sums.value !== null) this.#sorted.remove(sums.item);
+    if (sums.isPlaced) this.#unplaced.push(sums);
+    const votes = this.#table.votes(row);
+    const high = Math.floor((rating * votes) / weightBase);
+    sums.isPlaced = false;
     sums.value = null;
     sums.photos += sign;
-    sums.votes += votes;
-    sums.weighted += BigInt(rating * votes);
+    sums.votes += sign * votes;
+    sums.highWeight += sign * high;
+    sums.lowWeight += sign * (rating * votes - high * weightBase);
     this.#photos += sign;
-    this.#unplaced.add(number);
   }
 
-  #placed(): SortedList {
-    if (this.#unplaced.size > 0) for (const number of this.#unplaced) this.#place(number);
+  #addUser(user: string): Photographer {
+    const sums = {
+      user,
+      item: this.#users.length,
+      photos: 0,
+      votes: 0,
+      highWeight: 0,
+      lowWeight: 0,
+      rating: null,
+      value: null,
+      isPlaced: true,
+    };
+    this.#users.push(sums);
+    this.#byName.set(user, sums);
+    return sums;
+  }
+
+  #placed(atMost = Infinity): SortedList {
+    for (let count = 0; count < atMost && this.#unplaced.length > 0; count++)
+      this.#place(this.#unplaced.pop() as Photographer);
     return this.#sorted;
   }
 
-  #place(number: number): void {
-    this.#unplaced.delete(number);
-    const sums = this.#at(number);
+  #place(sums: Photographer): void {
     const votes = BigInt(sums.votes);
-    sums.rating = votes > 0n ? Number((2n * sums.weighted + votes) / (2n * votes)) : null;
+    const weight = BigInt(sums.highWeight) * BigInt(weightBase) + BigInt(sums.lowWeight);
+    sums.isPlaced = true;
+    sums.rating = votes > 0n ? Number((2n * weight + votes) / (2n * votes)) : null;
     if (sums.rating === null || sums.votes < this.#spec.minVotes) return;
     sums.value = this.#spec.order === 'votes' ? sums.votes : sums.rating;
-    this.#sorted.insert(number);
+    this.#sorted.insert(sums.item);
   }
 }

@@ -76,7 +76,7 @@ export class ViewState {
     if (!members || first === undefined) return unknown;
     for (let entry = first; entry < first + entriesPerPhoto; entry++) {
       const row = this.table.rowOf(entry);
-      if (row >= 0 && members.positionOf(row) >= 0) return row;
+      if (row >= 0 && members.has(row)) return row;
     }
     return unknown;
   }

@@ -8,7 +8,7 @@ test.each([1, 2, 3])('a sorted list agrees with an array while it grows and shri
   const random = seededRandom(seed);
   // The first ties span whole chunks, and the last are of one item.
   const value = (item) => -Math.floor(item < 3000 ? item / 1500 : item < 5000 ? item / 20 : item);
-  const list = new SortedList(value, (a, b) => a < b);
+  const list = new SortedList({ value, winsTie: (a, b) => a < b });
   const plain = new Set<number>();
   for (const insertShare of [0.9, 0.5, 0.02, 0.9, 0]) {
     for (let step = 0; step < 30_000; step++) {
@@ -21,6 +21,18 @@ test.each([1, 2, 3])('a sorted list agrees with an array while it grows and shri
         plain.add(item);
       }
       if (step % 2500 !== 0) continue;
+      const values = [...plain].map(value);
+      const tieAt = (wanted) => ({
+        above: values.filter((other) => other > wanted).length,
+        size: values.filter((other) => other === wanted).length,
+      });
+      // These come first, while the chunks still have unsorted items.
+      for (const asked of [item, ...Array.from({ length: 20 }, () => random(6000))]) {
+        const isHere = plain.has(asked);
+        expect(list.has(asked)).toBe(isHere);
+        const tie = list.tieOf(asked, value(asked), isHere && asked % 2 === 0);
+        expect(tie).toEqual(isHere ? tieAt(value(asked)) : undefined);
+      }
       const sorted = [...plain].sort((a, b) => a - b);
       const start = random(sorted.length + 2);
       expect([...list.slice(0, Infinity)].join()).toBe(sorted.join());
@@ -30,13 +42,8 @@ test.each([1, 2, 3])('a sorted list agrees with an array while it grows and shri
         sorted.filter((other) => other < item).length,
       );
       for (const wanted of [value(item), value(random(6000)), value(5000 + random(1000)), 1, -7000]) {
-        const above = sorted.filter((other) => value(other) > wanted).length;
-        const atLeast = sorted.filter((other) => value(other) >= wanted).length;
-        expect([list.count(wanted, false), list.atLeast(wanted), list.atLeast(wanted, above)]).toEqual([
-          above,
-          atLeast,
-          atLeast,
-        ]);
+        const { above, size } = tieAt(wanted);
+        expect([list.count(wanted, false), list.count(wanted, true)]).toEqual([above, above + size]);
       }
     }
     if (list.size > 2000) expect(list.bytes / list.size).toBeLessThan(6);

@@ -122,7 +122,7 @@ test.each([1, 2])('boards that are built while photos change end up exact (seed 
   const byVotes = attached('photos', spec, new Board(table, spec));
   finish(byVotes.build(latest.slice(0, Infinity).reverse()), churn);
   const users = attached('users', spec, new UserBoard(table, owners, spec));
-  finish(users.build(latest), churn);
+  finish(users.build(latest.slice(0, latest.countSince(10))), churn);
   churn();
 
   const idsOn = (board: Board) => Array.from(board.slice(0, Infinity), (row) => table.id(row)).join();

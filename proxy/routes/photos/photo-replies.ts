@@ -5,7 +5,7 @@ import type { View } from '../../../cluster/ranking/view.ts';
 import type { Page } from '../../../core/cursor.ts';
 import { type Photo, toDocument } from '../../../core/photo.ts';
 import { assertRole, seesHidden } from '../../keys.ts';
-import { sendJson } from '../../send-json.ts';
+import { sendJsonWithOthers } from '../../send-json.ts';
 
 /** The voter whose scores a read asks for, if any. */
 export function voterOf(request: FastifyRequest): string | undefined {
@@ -39,7 +39,7 @@ export async function sendList(
   { items, next }: Page<Listed>,
 ): Promise<never> {
   const documents = await toDocuments(view, items, voterOf(reply.request));
-  return sendJson(reply, `{"items":[${documents.join()}],"next":${JSON.stringify(next)}}`);
+  return sendJsonWithOthers(reply, `{"items":[${documents.join()}],"next":${JSON.stringify(next)}}`);
 }
 
 export function isVisible(request: FastifyRequest, photo: Photo | undefined): photo is Photo {

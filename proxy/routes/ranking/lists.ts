@@ -11,7 +11,7 @@ import { aroundSchema, latestSchema, nextSchema, topSchema } from '../../../core
 import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
 import { seesHidden } from '../../keys.ts';
-import { sendJson } from '../../send-json.ts';
+import { sendJsonWithOthers } from '../../send-json.ts';
 import { sendList, voterOf } from '../photos/photo-replies.ts';
 import { isBlindTo, readyBoard } from './board-of.ts';
 
@@ -33,7 +33,7 @@ export function listRoutes(app: Api, deps: ProxyDeps): void {
     if (voter !== undefined)
       throw new Problem('invalid', "A brief list has no voter's scores. Leave out brief or voter.");
     const page = await listBriefly(view, spec, select);
-    return sendJson(reply, JSON.stringify(isBlind ? blindBriefPage(page) : page));
+    return sendJsonWithOthers(reply, JSON.stringify(isBlind ? blindBriefPage(page) : page));
   }
 
   app.get('/top', route('read', topSchema), async ({ query }, reply) => {
