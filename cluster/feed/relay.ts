@@ -5,8 +5,11 @@ import { repeat } from '../process/repeat.ts';
 import type { TopologyDeps } from '../topology/deps.ts';
 import { OutboxRelay } from './outbox-relay.ts';
 
-/** The least time between two calls to the index database, so that a busy relay makes fuller, cheaper batches. */
-const paceMs = 40;
+/**
+ * The least time between two calls to the index database, so that a busy relay makes fuller, cheaper batches. All the
+ * relays share that database, so the more there are, the longer each waits.
+ */
+const paceMs = { perShard: 12, least: 40, most: 100 };
 /** This process signals its own writes. For those of others the relay polls: quickly, if it found some within a second. */
 const pollMs = { quick: 20, slow: 100 };
 
@@ -17,7 +20,7 @@ export function relay(
   heal: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<void> {
-  const { signals, log } = deps;
+  const { topology, signals, log } = deps;
   const outbox = new OutboxRelay(deps, shard);
   const [written, hurried] = [new WakeSignal(), new WakeSignal()];
   let hasOwnWrites = false;
@@ -40,7 +43,7 @@ export function relay(
       if (hasMore) return;
       if (changes > 0) {
         if (!wasSignalled) foundAtMs = startMs;
-        await hurried.sleep(startMs + paceMs - performance.now(), signal);
+        await hurried.sleep(startMs + paceAmong(topology.shards.length) - performance.now(), signal);
       } else {
         await written.sleep(startMs < foundAtMs + 1000 ? pollMs.quick : pollMs.slow, signal);
       }
@@ -49,4 +52,8 @@ export function relay(
       await heal();
     }
   });
+}
+
+function paceAmong(shards: number): number {
+  return Math.min(Math.max(paceMs.least, paceMs.perShard * shards), paceMs.most);
 }

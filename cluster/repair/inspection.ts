@@ -32,7 +32,6 @@ export class Inspection {
   suspects: readonly SlotRange[] = allSuspect;
   readonly #parts: Findings['parts'];
   readonly #differences: Findings['differences'][number][];
-  #waitedMs = 0;
 
   constructor(deps: RepairDeps, { taskId, signal, lockHolder, soFar }: InspectionOptions) {
     this.deps = deps;
@@ -61,15 +60,8 @@ export class Inspection {
     }
   }
 
-  /** How long it has waited at the barrier in all. */
-  get waitedMs(): number {
-    return this.#waitedMs;
-  }
-
   /** Waits until every write so far has reached a part. All but the boards are in the index database. */
   async settle(part: DerivedPart): Promise<void> {
-    const startMs = performance.now();
     await this.deps.barrier[part === 'boards' ? 'settled' : 'indexed'](relayWaitMs, this.signal);
-    this.#waitedMs += performance.now() - startMs;
   }
 }

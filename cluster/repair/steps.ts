@@ -1,4 +1,3 @@
-import { sleep } from '../../core/condition.ts';
 import { slotCount } from '../../core/hash.ts';
 import type { DerivedPart, Findings } from '../../core/schemas/repair.ts';
 import type { TaskProgress } from '../../core/schemas/tasks.ts';
@@ -46,18 +45,12 @@ const steps: readonly Step[] = [
   { part: 'results', name: 'contest results', check: checkResults },
 ];
 
-/** After each round of pieces it rests for this share of the time that it worked, to leave room for votes. */
-const restShare = 0.25;
-/** A round that has met a time limit must not also be rested from for long. */
-const longestRoundMs = 10_000;
-
 /** Runs the checks of some parts or all, from where an earlier attempt left off. Yields after every piece. */
 export async function* runSteps(
   inspection: Inspection,
   only: readonly DerivedPart[] | undefined,
   resumed: InspectionProgress | null,
 ): AsyncGenerator<InspectionProgress> {
-  const workClockMs = (): number => performance.now() - inspection.waitedMs;
   const first = steps.findIndex(({ name }) => name === resumed?.step);
   // A mover may have come and died since the last attempt, and only the map's check makes way for its cleanup.
   if (first > 0) await checkMap(inspection, undefined).next();
@@ -72,13 +65,9 @@ export async function* runSteps(
     if (index < first || !isWanted || from?.slot === slotCount) continue;
 
     inspection.note(part, []);
-    let startMs = workClockMs();
     for await (const place of check(inspection, from)) {
       const [done, total] = [index * slotCount + place.slot, steps.length * slotCount];
       yield { done, total, unit: 'slots', step: name, place, findings: inspection.findings };
-      if (place.slot < slotCount)
-        await sleep(restShare * Math.min(workClockMs() - startMs, longestRoundMs), inspection.signal);
-      startMs = workClockMs();
     }
   }
 }

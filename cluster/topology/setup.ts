@@ -7,8 +7,7 @@ import { readIndexSide } from '../../index-db/topology/pairing.ts';
 import { readRules, storeSettings } from '../../index-db/topology/rules.ts';
 import { readTopology, registerFirstShards } from '../../index-db/topology/topology.ts';
 import { addressOf } from '../../postgres/address.ts';
-import type { Database } from '../../postgres/database.ts';
-import { type DatabaseOptions, withDatabase } from '../../postgres/database.ts';
+import { Database, type DatabaseOptions, withDatabase } from '../../postgres/database.ts';
 import { notSetUp } from '../../postgres/errors.ts';
 import {
   assertSchemaCurrent,
@@ -81,15 +80,18 @@ export function initCluster(
       url,
       ...evenShare(n, shardUrls.length),
     }));
-    for (const { id, name, url, from, to } of first) {
-      await withDatabase(name, url, async (database) => {
-        if ((await schemaState(database, 'shard')) === 'empty') await migrate(database, 'shard');
-        await joinCluster({ id, name, database }, clusterId, { from, to });
-        await storeRules({ id, name, database }, 0, rules);
-      });
+    const members = first.map((shard) => ({ ...shard, database: new Database(shard.name, shard.url) }));
+    try {
+      for (const shard of members) {
+        if ((await schemaState(shard.database, 'shard')) === 'empty') await migrate(shard.database, 'shard');
+        await joinCluster(shard, clusterId, shard);
+        await storeRules(shard, 0, rules);
+      }
+      await registerFirstShards(index, first);
+      for (const shard of members) await pair(index, shard);
+    } finally {
+      await Promise.all(members.map(({ database }) => database.close()));
     }
-    await registerFirstShards(index, first);
-    await onEveryShard(index, (shard) => pair(index, shard));
     return true;
   });
 }

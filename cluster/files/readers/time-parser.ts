@@ -21,7 +21,7 @@ const dateAndClock =
   /^(.{6,32}?)(?:(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([AP])M)? ?(Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d){0,2})?)?$/i;
 /** What programs mostly write. `Date.parse` reads it fastest, but would roll the 30th of February over. */
 const plainUtc =
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
+  /^\d{4}-(?!02-29|02-3|0[469]-31|11-31)(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 /** From 1973 on. Shorter numbers could as well be a spreadsheet's days, or 20240131. */
 const unixSeconds = /^[1-9]\d{8,9}([.,]\d+)?$/;
 const unixMs = /^[1-9]\d{11,12}$/;
@@ -56,6 +56,8 @@ export class TimeParser {
   readonly #midnights = new LRUCache<string, number>({ max: 50_000 });
   /** For each day, the zone's offset in minutes, or NaN where the clocks change near that day. */
   readonly #offsets = new LRUCache<number, number>({ max: 50_000 });
+  /** Spares most rows a look at the clock. */
+  readonly #startMs = Date.now();
   #notedUtc = false;
 
   constructor(options: TimeOptions) {
@@ -86,7 +88,7 @@ export class TimeParser {
   parsePast(value: unknown, label: string): number | undefined {
     if (isBlank(value) || (typeof value === 'string' && zeroDate.test(value))) return undefined;
     const timeMs = this.parse(value, label);
-    if (this.#options.allowsFuture || !isInFuture(timeMs)) return timeMs;
+    if (timeMs <= this.#startMs || this.#options.allowsFuture || !isInFuture(timeMs)) return timeMs;
     const parts = dateAndClock.exec(String(value));
     // If this time is in another zone than it was read in, then so are all the others.
     if (parts?.[2] !== undefined && parts[7] === undefined && !isInFuture(timeMs - dayMs)) {

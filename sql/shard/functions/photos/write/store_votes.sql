@@ -31,7 +31,7 @@ begin
   with added as (
     insert into votes (photo, voter, score, at_ms, imported)
     select distinct on (photo, voter collate "C") photo, voter collate "C", score, coalesce(at_ms, now_ms), importing
-    from unnest(photo_ids, voters, scores, times_ms) a (photo, voter, score, at_ms)
+    from (select unnest(photo_ids), unnest(voters), unnest(scores), unnest(times_ms)) a (photo, voter, score, at_ms)
     -- IS TRUE keeps this from becoming a join: each photo is read once, in order, into a hash table.
     where score is not null and (photo in (
       select id from photos
@@ -39,10 +39,14 @@ begin
         and not (checks_time and exists (select from broken_vote_rule(tags, false, rules_time)))
     )) is true and not (checks_owner and exists (
       select from photos p, broken_vote_rule(p.tags, true, rules_time) where p.id = a.photo and p.user_name = a.voter offset 0))
-      -- The lock keeps other writers out, so a look does the job of ON CONFLICT, at less cost. An import brings
-      -- many votes for each photo, and one look clears all those of a photo that has none yet.
+      -- The lock keeps other writers out, so a look does the job of ON CONFLICT. An import brings many votes for
+      -- each photo, in the order of their voters, and one look mostly clears them all.
       and not ((not importing or photo in (
-        select id from unnest(photo_ids) id group by id having exists (select from votes where photo = id offset 0)
+        select id from (
+          select id, min(name collate "C") as first, max(name collate "C") as last
+          from (select unnest(photo_ids), unnest(voters)) a (id, name) group by id
+        ) piece
+        where exists (select from votes where photo = id and voter between first and last offset 0)
       )) and exists (select from votes v where v.photo = a.photo and v.voter = a.voter offset 0))
     returning ctid
   )
