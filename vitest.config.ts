@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import { nodeFlags } from './test/support/node-flags.ts';
 
 const isLong = ({ moduleId }: TestSpecification) => /(chaos|under-load|readme)\.test\.ts$/.test(moduleId);
 
@@ -21,8 +22,7 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     // Loading and compiling the code afresh for each file would take a quarter of the time.
     isolate: false,
-    // Few tests run long enough to repay the optimizing compiler, and code that has been idle is soon needed again.
-    execArgv: ['--no-opt', '--no-flush-bytecode', '--max-semi-space-size=64'],
+    execArgv: [...nodeFlags, '--max-semi-space-size=64'],
     // Generous, for loaded machines: no test asserts speed.
     testTimeout: 90_000,
     hookTimeout: 90_000,

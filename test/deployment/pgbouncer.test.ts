@@ -6,7 +6,8 @@ import { findProgram } from '../../cli/local/programs.ts';
 import { ServerProcess } from '../../cli/local/server-process.ts';
 import { Api } from '../support/api.ts';
 import { defer } from '../support/cleanup.ts';
-import { runCli, startCli } from '../support/cli.ts';
+import { startCli } from '../support/cli.ts';
+import { runCommand } from '../support/commands.ts';
 import { emptyDatabase } from '../support/databases.ts';
 import { temporaryFolder } from '../support/servers.ts';
 
@@ -49,8 +50,9 @@ test('a cluster is set up, served by two proxies and given a new shard, through 
   const pooled = await startPgBouncer(databases[0].url);
   const [indexUrl, ...shardUrls] = databases.map(({ url }) => pooled(url));
   const env = { RANKSHARD_INDEX_URL: indexUrl };
-  expect(await runCli(['init', '--shard', ...shardUrls], { env })).toMatchObject({ exitCode: 0 });
-  const { stdout: key } = await runCli(['key', 'create', '--role', 'admin'], { env });
+  const run = (...args: string[]) => runCommand(args, env);
+  expect(await run('init', '--shard', ...shardUrls)).toMatchObject({ exitCode: 0 });
+  const { stdout: key } = await run('key', 'create', '--role', 'admin');
   const proxies = [1, 2].map(() => startCli(['serve', '--port', '0'], { env }));
   const [a, b] = (await Promise.all(
     proxies.map(async (proxy) => new Api((await proxy.printed(/Listening on (\S+)\n/))[1]!, String(key))),
@@ -76,7 +78,6 @@ test('a cluster is set up, served by two proxies and given a new shard, through 
   expect(await a.ok('GET', '/metrics')).toContain('rankshard_worker_up 1');
 
   // Replication goes around the pooler, by the peer URLs.
-  const run = (...args: string[]) => runCli(args, { env });
   const spare = await emptyDatabase();
   for (const n of [1, 2]) {
     await run('shard', 'set-url', `shard-${n}`, shardUrls[n - 1]!, '--peer-url', databases[n]!.url);

@@ -1,4 +1,5 @@
 import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { execa } from 'execa';
@@ -19,7 +20,7 @@ const tsc = (...args: string[]) =>
   });
 
 beforeAll(async () => {
-  app = await temporaryFolder();
+  app = await temporaryFolder(tmpdir());
   installed = join(app, 'node_modules/rankshard');
   // The suite has built it already.
   await execa('npm', ['pack', '--ignore-scripts', '--pack-destination', app], { cwd: packageRoot });

@@ -3,6 +3,7 @@ import { execa } from 'execa';
 import { vi } from 'vitest';
 import { packageRoot } from '../../core/package-root.ts';
 import { defer } from './cleanup.ts';
+import { nodeFlags } from './node-flags.ts';
 
 export interface CliOptions {
   readonly env?: NodeJS.Dict<string>;
@@ -18,7 +19,7 @@ export type CliProcess = ReturnType<typeof startCli>;
 
 /** Starts the built command line, with no variable of ours but PATH. It is killed after the test. */
 export function startCli(args: readonly string[], { env, root = packageRoot, ...options }: CliOptions = {}) {
-  const child = execa(process.execPath, ['--no-opt', join(root, 'dist/cli/main.js'), ...args], {
+  const child = execa(process.execPath, [...nodeFlags, join(root, 'dist/cli/main.js'), ...args], {
     ...options,
     env: { PATH: process.env.PATH, RANKSHARD_PG_BIN: process.env.RANKSHARD_PG_BIN, ...env },
     extendEnv: false,

@@ -14,7 +14,8 @@ import type { DatabaseKind } from '../../postgres/migrate.ts';
 import { startWorker } from '../../worker/worker.ts';
 import { Api } from './api.ts';
 import { defer } from './cleanup.ts';
-import { runCli, startCli } from './cli.ts';
+import { startCli } from './cli.ts';
+import { runCommand } from './commands.ts';
 import { connect, migratedDatabase } from './databases.ts';
 import { startPostgres } from './servers.ts';
 import { startTcpRelay, type TcpRelay } from './tcp-relay.ts';
@@ -115,7 +116,7 @@ export async function createCluster(plan: ClusterPlan = {}) {
     },
 
     /** Runs `rankshard` on this cluster, to its end. */
-    run: (...args: string[]) => runCli(args, { env }),
+    run: (...args: string[]) => runCommand(args, env),
 
     /** Starts `rankshard serve` as a process of its own, to stop or kill. */
     async serve(...flags: string[]) {

@@ -1,4 +1,4 @@
-import { chmod, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { chmod, mkdtemp, rm, statfs, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -14,6 +14,8 @@ declare module 'vitest' {
     sharedServerUrls: string[];
     /** The folder of a server that has never run, to copy. */
     newServerFolder: string;
+    /** Holds the tests' own folders. It may lie where no program can be run. */
+    scratchFolder: string;
   }
 }
 
@@ -30,7 +32,7 @@ const settings = {
 
 /** Starts the servers that hold the databases of most tests. */
 export default async function setup(project: TestProject) {
-  const folder = await mkdtemp(join(tmpdir(), 'rankshard-test-'));
+  const folder = await mkdtemp(join(await quickestPlace(), 'rankshard-test-'));
   await chmod(folder, 0o711);
   const [blank, templates] = [join(folder, 'blank'), join(folder, 'templates')];
   await createPostgresData(blank, false);
@@ -40,6 +42,7 @@ export default async function setup(project: TestProject) {
       startCopy(templates, join(folder, `${n}`)),
     ),
   );
+  project.provide('scratchFolder', folder);
   project.provide('newServerFolder', blank);
   project.provide(
     'sharedServerUrls',
@@ -49,6 +52,13 @@ export default async function setup(project: TestProject) {
     await Promise.all(servers.map((server) => server.stop()));
     await rm(folder, { recursive: true });
   };
+}
+
+/** Every database is some hundreds of files, which memory makes and removes in a fraction of a disk's time. */
+async function quickestPlace(): Promise<string> {
+  const memory = '/dev/shm';
+  const { bavail, bsize } = await statfs(memory).catch(() => ({ bavail: 0, bsize: 0 }));
+  return bavail * bsize > 4e9 ? memory : tmpdir();
 }
 
 async function startCopy(original: string, folder: string): Promise<PostgresServer> {

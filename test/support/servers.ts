@@ -1,5 +1,4 @@
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { inject } from 'vitest';
@@ -8,8 +7,8 @@ import { RedisServer } from '../../cli/local/redis-server.ts';
 import { defer } from './cleanup.ts';
 
 /** An empty folder, removed after the test. */
-export async function temporaryFolder(): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'rankshard-test-'));
+export async function temporaryFolder(parent = inject('scratchFolder')): Promise<string> {
+  const folder = await mkdtemp(join(parent, 'rankshard-test-'));
   defer(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
 }

@@ -14,9 +14,9 @@ import { readShardSide } from '../../shard-db/topology/pairing.ts';
 import { startWorker } from '../../worker/worker.ts';
 import { promote, startSynchronousStandby } from '../chaos/testbed/standby.ts';
 import { defer } from '../support/cleanup.ts';
-import { runCli } from '../support/cli.ts';
 import type { TestProcess } from '../support/cluster.ts';
 import { createCluster, openProcess, startCluster, type TestCluster } from '../support/cluster.ts';
+import { runCommand } from '../support/commands.ts';
 import { emptyDatabase, migratedDatabase } from '../support/databases.ts';
 import { addGallery, copyOf, expectClean } from '../support/repair.ts';
 import { startPostgres, startRedis, temporaryFolder } from '../support/servers.ts';
@@ -25,7 +25,7 @@ import { databaseNames, postgresTool, readStored, urlPlaceholder } from '../upgr
 
 const refusal = (text: string) => ({ exitCode: 1, stderr: expect.stringContaining(text) });
 const runOn = ({ url }: Pick<Database, 'url'>, ...args: string[]) =>
-  runCli(args, { env: { RANKSHARD_INDEX_URL: url } });
+  runCommand(args, { RANKSHARD_INDEX_URL: url });
 const urlsOf = (databases: readonly Database[]) => databases.map(({ url }) => url);
 
 async function open(indexUrl: string, redisUrl?: string): Promise<TestProcess> {

@@ -3,8 +3,9 @@ import { execa } from 'execa';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Database } from '../../postgres/database.ts';
 import { Api, type Reply } from '../support/api.ts';
-import { runCli, startCli } from '../support/cli.ts';
+import { startCli } from '../support/cli.ts';
 import { startCluster } from '../support/cluster.ts';
+import { runCommand } from '../support/commands.ts';
 import { emptyDatabase } from '../support/databases.ts';
 import {
   databaseNames,
@@ -42,7 +43,7 @@ describe("the first release's databases", () => {
   let databases: Database[];
   let env: NodeJS.Dict<string>;
   let api: Api;
-  const run = (...args: string[]) => runCli(args, { env });
+  const run = (...args: string[]) => runCommand(args, env);
   const succeeded = { exitCode: 0 };
 
   beforeAll(async () => {

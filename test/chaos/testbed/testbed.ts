@@ -1,7 +1,7 @@
 import { initCluster } from '../../../cluster/topology/setup.ts';
 import { sleep } from '../../../core/condition.ts';
 import { createKey } from '../../../index-db/topology/keys.ts';
-import { runCli } from '../../support/cli.ts';
+import { runCommand } from '../../support/commands.ts';
 import { connect } from '../../support/databases.ts';
 import { startRedis } from '../../support/servers.ts';
 import { startTcpRelay } from '../../support/tcp-relay.ts';
@@ -56,7 +56,7 @@ export async function startTestbed() {
     /** Runs a command until it succeeds, as an operator would. */
     async command(...args: string[]): Promise<string> {
       for (let tries = 1; ; tries++) {
-        const { exitCode, stdout, stderr } = await runCli(args, { env });
+        const { exitCode, stdout, stderr } = await runCommand(args, env);
         if (exitCode === 0) return stdout;
         if (tries === commandTries) throw new Error(`rankshard ${args[0]} keeps failing: ${stderr}`);
         await sleep(500);
