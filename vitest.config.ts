@@ -22,7 +22,7 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     // Loading and compiling the code afresh for each file would take a quarter of the time.
     isolate: false,
-    execArgv: [...nodeFlags, '--max-semi-space-size=64'],
+    execArgv: [...nodeFlags, '--max-semi-space-size=64', '--initial-old-space-size=800'],
     // Generous, for loaded machines: no test asserts speed.
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -18,7 +18,7 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
   try {
     await createProgram().parseAsync(args, { from: 'user' });
   } catch (error) {
-    // Commander has printed its own, which also stand for --help and --version.
+    // Commander prints its own errors. It also throws one after --help and --version.
     const isPrinted = error instanceof CommanderError;
     if (!isPrinted) console.error(hidePasswords(error instanceof Error ? error.message : String(error)));
     process.exitCode = isPrinted ? error.exitCode : 1;

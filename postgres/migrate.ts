@@ -78,8 +78,8 @@ async function readState(client: pg.ClientBase, name: string, kind: DatabaseKind
       `${name} is already ${other} database. Give it a database of its own.`,
     );
   }
-  const migrations = migrator(client, kind);
-  const ahead = (await migrations.getDatabaseVersion()) - (await migrations.getMaxVersion());
+  const { rows } = await client.query('select max(version) as version from rankshard.migrations');
+  const ahead = rows[0].version - (await migrator(client, kind).getMaxVersion());
   const { hash } = await readFunctions(kind);
   if (ahead === 0 && stamp.hash === hash) return 'current';
   if (ahead > 0 || isNewer(stamp, hash)) {

@@ -92,16 +92,18 @@ export class BoardBuilder {
       latest.countSince(untilMs),
       latest.countSince(sinceMs),
     ];
+    const [start, end] = positionsOf(new TimeSpan(spec));
     const assertAllowed = (): void => void (spec.filter !== '' && this.#assertAllowed());
 
     // The board is made only when its turn comes, since from then on every vote costs it something.
     function* steps(): Steps {
       assertAllowed();
+      // Reading a stretch sorts what is new in it, which is too much for the one step below.
+      yield* inSpans(end - start, (from, to) => void latest.slice(start + from, start + to));
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
       boards.attach(kept, board);
       yield* board.build(latest.slice(...positionsOf(board.span)).reverse());
     }
-    const [start, end] = positionsOf(new TimeSpan(spec));
     await this.#run(kept, end - start, steps());
   }
 
@@ -133,7 +135,7 @@ function* allRows(table: PhotoTable): Steps<Uint32Array> {
     isTaken[row] = 1;
     rows[count++] = row;
   };
-  for (let slot = 0; slot < slotCount; slot++) {
+  for (let slot = 0; slot < slotCount && count < rows.length; slot++) {
     table.forEachIn(slot, take);
     if (slot % 32 === 0) yield;
   }

@@ -33,6 +33,7 @@ export class Board implements LiveBoard, Ranking {
   readonly span: TimeSpan;
   readonly value: ValueOf;
   readonly #table: PhotoTable;
+  /** Without a tag, every photo that it admits is on it. */
   readonly #isOfAllPhotos: boolean;
   readonly #minVotes: number;
   readonly #direction: 1 | -1;

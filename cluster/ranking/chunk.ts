@@ -23,7 +23,7 @@ export class Chunk {
   readonly #ordering: Ordering;
   #entries: Uint32Array;
   #size: number;
-  #sorted: number;
+  #sortedCount: number;
   #firstTieEnd = unknown;
   #lastTieStart = unknown;
 
@@ -32,7 +32,7 @@ export class Chunk {
     this.#ordering = ordering;
     this.#entries = new Uint32Array(withRoom(items.length));
     this.#size = items.length;
-    this.#sorted = items.length;
+    this.#sortedCount = items.length;
     for (let at = 0, previous = NaN; at < items.length; at++) {
       const item = items[at] as number;
       const value = ordering.value(item);
@@ -66,17 +66,17 @@ export class Chunk {
   add(item: number): void {
     if (this.#size === this.#entries.length) this.#refit();
     this.#entries[this.#size++] = item << 1;
-    if (this.#size - this.#sorted >= maxUnsorted) this.#sort();
+    if (this.#size - this.#sortedCount >= maxUnsorted) this.#sort();
   }
 
-  /** Returns whether the item was here. */
+  /** Returns whether the item was here. `near`, here and below, is a guess at its place: from 0, the start, to 1. */
   remove(item: number, near: number): boolean {
     const at = this.#scan(item, near);
     if (at < 0) return false;
     const entries = this.#entries;
-    if (at + 1 < this.#sorted && !this.#tiesWithPrevious(at)) (entries[at + 1] as number) &= ~1;
+    if (at + 1 < this.#sortedCount && !this.#tiesWithPrevious(at)) (entries[at + 1] as number) &= ~1;
     entries.copyWithin(at, at + 1, this.#size--);
-    if (at < this.#sorted) this.#sorted--;
+    if (at < this.#sortedCount) this.#sortedCount--;
     this.#firstTieEnd = this.#lastTieStart = unknown;
     if (entries.length > withRoom(withRoom(this.#size))) this.#refit();
     return true;
@@ -86,7 +86,7 @@ export class Chunk {
     return this.#scan(item, near) >= 0;
   }
 
-  /** An item's place, or -1. `near` is a guess at it, as a share of the chunk. */
+  /** An item's place, or -1. */
   placeOf(item: number, near: number): number {
     this.#sort();
     return this.#scan(item, near);
@@ -125,7 +125,7 @@ export class Chunk {
   #scan(item: number, near: number): number {
     const entries = this.#entries;
     const size = this.#size;
-    let up = Math.floor(near * this.#sorted) | 0;
+    let up = Math.floor(near * this.#sortedCount) | 0;
     let down = up - 1;
     for (; down >= 0 && up < size; down--, up++) {
       if ((entries[up] as number) >>> 1 === item) return up;
@@ -138,7 +138,7 @@ export class Chunk {
 
   #countSorted(value: number, tiedBefore: TiedBefore): number {
     let low = 0;
-    let high = this.#sorted;
+    let high = this.#sortedCount;
     while (low < high) {
       const middle = (low + high) >>> 1;
       const item = (this.#entries[middle] as number) >>> 1;
@@ -149,19 +149,19 @@ export class Chunk {
   }
 
   #sort(): void {
-    while (this.#sorted < this.#size) this.#sortNext();
+    while (this.#sortedCount < this.#size) this.#sortNext();
   }
 
   #sortNext(): void {
     const entries = this.#entries;
     const ordering = this.#ordering;
-    const item = (entries[this.#sorted] as number) >>> 1;
+    const item = (entries[this.#sortedCount] as number) >>> 1;
     const value = ordering.value(item);
     const at = this.#countSorted(value, (other) => ordering.winsTie(other, item));
     const tiesWith = (place: number): number =>
       Number(ordering.value((entries[place] as number) >>> 1) === value);
-    if (at < this.#sorted) (entries[at] as number) |= tiesWith(at);
-    entries.copyWithin(at + 1, at, this.#sorted++);
+    if (at < this.#sortedCount) (entries[at] as number) |= tiesWith(at);
+    entries.copyWithin(at + 1, at, this.#sortedCount++);
     entries[at] = (item << 1) | (at > 0 ? tiesWith(at - 1) : 0);
     this.#firstTieEnd = this.#lastTieStart = unknown;
   }

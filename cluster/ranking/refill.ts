@@ -13,16 +13,19 @@ type RefillDeps = FeedDeps & { readonly writes: Writes };
 
 const lookMs = 500;
 /** A refill reads every photo, and while an import lowers ratings one is always due. So it rests for a multiple of its time. */
-const rest = { times: 20, longestMs: 60_000 };
+const rest = { times: 10, longestMs: 20_000 };
 
 /** Refills the top and latest tables whenever they run short, until `signal` aborts. */
 export function keepListsFull(deps: RefillDeps, signal: AbortSignal): Promise<void> {
   return repeat('Refilling the top and latest tables', deps.log, signal, async () => {
     const lists = await shortLists(deps.index);
     const startMs = performance.now();
-    for (const list of lists) await refillList(deps, list, signal);
-    const restMs = Math.min(rest.times * (performance.now() - startMs), rest.longestMs);
-    await sleep(Math.max(restMs, lookMs), signal);
+    try {
+      for (const list of lists) await refillList(deps, list, signal);
+    } finally {
+      const restMs = Math.min(rest.times * (performance.now() - startMs), rest.longestMs);
+      await sleep(Math.max(restMs, lookMs), signal);
+    }
   });
 }
 

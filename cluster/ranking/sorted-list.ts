@@ -18,8 +18,8 @@ export class SortedList {
    */
   readonly #firstItems: number[] = [];
   readonly #firstValues: number[] = [];
-  /** Made again on first use after the chunks have split or joined. */
-  #totals: RunningTotals | undefined;
+  /** Where each chunk starts. It is made again on first use after the chunks have split or joined. */
+  #knownStarts: RunningTotals | undefined;
   #size = 0;
 
   constructor(ordering: Ordering) {
@@ -88,7 +88,7 @@ export class SortedList {
     return at < 0 ? -1 : this.#starts.before(index) + at;
   }
 
-  /** The positions of an item's tie, or undefined if the item is not here. That is quicker if it is known to be. */
+  /** An item's tie, or undefined if the item is not here. Pass `isHere` only if that is certain: it spares a search. */
   tieOf(item: number, value: number, isHere: boolean): Tie | undefined {
     const starts = this.#starts;
     const last = this.#findChunk(value, true);
@@ -123,11 +123,11 @@ export class SortedList {
   }
 
   get #starts(): RunningTotals {
-    this.#totals ??= new RunningTotals(
+    this.#knownStarts ??= new RunningTotals(
       this.#chunks.length,
       this.#chunks.map(({ size }) => size),
     );
-    return this.#totals;
+    return this.#knownStarts;
   }
 
   #chunk(index: number): Chunk {
@@ -173,7 +173,7 @@ export class SortedList {
 
   #resize(index: number, change: number): void {
     this.#size += change;
-    this.#totals?.add(index, change);
+    this.#knownStarts?.add(index, change);
   }
 
   #replaceChunks(index: number, count: number, ...runs: Uint32Array[]): void {
@@ -181,6 +181,6 @@ export class SortedList {
     this.#chunks.splice(index, count, ...runs.map((items) => new Chunk(this.#ordering, items)));
     this.#firstItems.splice(index, count, ...firsts);
     this.#firstValues.splice(index, count, ...firsts.map((item) => this.#ordering.value(item)));
-    this.#totals = undefined;
+    this.#knownStarts = undefined;
   }
 }

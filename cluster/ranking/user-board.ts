@@ -23,7 +23,8 @@ export interface Photographer {
   rating: Rating | null;
   /** What the board sorts by. It is null while they are not on it. */
   value: number | null;
-  isPlaced: boolean;
+  /** Whether their sums have changed since `rating` and `value` were worked out. */
+  isStale: boolean;
 }
 
 /** How far a build has come: the last row that it has counted, and the rows that have changed meanwhile, which it skips. */
@@ -49,7 +50,7 @@ export class UserBoard implements LiveBoard {
     winsTie: (item, other) => this.#at(item).user < this.#at(other).user,
   });
   /** Those who were taken off the board because their sums changed. A vote is a leave and an enter, and moves them once. */
-  readonly #unplaced: Photographer[] = [];
+  readonly #stale: Photographer[] = [];
   #progress: Progress | undefined = { reached: -1, changed: new Set() };
   #photos = 0;
 
@@ -69,19 +70,19 @@ export class UserBoard implements LiveBoard {
   }
 
   get total(): number {
-    return this.#placed().size;
+    return this.#placeStale().size;
   }
 
   /** Counts these rows, which are all the photos with its tag and in its span. In row order, a user's photos come close together. */
-  *build(unsorted: Uint32Array): Steps {
+  *build(members: Uint32Array): Steps {
     const progress = this.#progress as Progress;
-    const rows = yield* radixSort(unsorted, (row) => row);
+    const rows = yield* radixSort(members, (row) => row);
     yield* inSpans(rows.length, (start, end) => {
       for (const row of rows.subarray(start, end)) if (!progress.changed.has(row)) this.#add(row, 1);
       progress.reached = rows[end - 1] as Row;
     });
-    while (this.#unplaced.length > usersPerStep) {
-      this.#placed(usersPerStep);
+    while (this.#stale.length > usersPerStep) {
+      this.#placeStale(usersPerStep);
       yield;
     }
     this.#progress = undefined;
@@ -89,7 +90,7 @@ export class UserBoard implements LiveBoard {
 
   leave(row: Row): void {
     const progress = this.#progress;
-    if (!progress) this.#placed();
+    if (!progress) this.#placeStale();
     if (!progress || row <= progress.reached || progress.changed.has(row)) this.#add(row, -1);
     progress?.changed.add(row);
   }
@@ -101,7 +102,7 @@ export class UserBoard implements LiveBoard {
 
   /** A user's sums, whether or not those put them on the board. */
   find(user: string): Readonly<Photographer> | undefined {
-    this.#placed();
+    this.#placeStale();
     return this.#byName.get(user);
   }
 
@@ -112,11 +113,11 @@ export class UserBoard implements LiveBoard {
 
   /** The position of the first user who follows one with this value and name. */
   positionAfter(value: number, user: string): number {
-    return this.#placed().count(value, (item) => this.#at(item).user <= user);
+    return this.#placeStale().count(value, (item) => this.#at(item).user <= user);
   }
 
   slice(start: number, end: number): Readonly<Photographer>[] {
-    return Array.from(this.#placed().slice(start, end), (item) => this.#at(item));
+    return Array.from(this.#placeStale().slice(start, end), (item) => this.#at(item));
   }
 
   #at(item: number): Photographer {
@@ -130,10 +131,10 @@ export class UserBoard implements LiveBoard {
     if (user === undefined) return;
     const sums = this.#byName.get(user) ?? this.#addUser(user);
     if (sums.value !== null) this.#sorted.remove(sums.item);
-    if (sums.isPlaced) this.#unplaced.push(sums);
+    if (!sums.isStale) this.#stale.push(sums);
     const votes = this.#table.votes(row);
     const high = Math.floor((rating * votes) / weightBase);
-    sums.isPlaced = false;
+    sums.isStale = true;
     sums.value = null;
     sums.photos += sign;
     sums.votes += sign * votes;
@@ -152,23 +153,23 @@ export class UserBoard implements LiveBoard {
       lowWeight: 0,
       rating: null,
       value: null,
-      isPlaced: true,
+      isStale: false,
     };
     this.#users.push(sums);
     this.#byName.set(user, sums);
     return sums;
   }
 
-  #placed(atMost = Infinity): SortedList {
-    for (let count = 0; count < atMost && this.#unplaced.length > 0; count++)
-      this.#place(this.#unplaced.pop() as Photographer);
+  #placeStale(atMost = Infinity): SortedList {
+    for (let count = 0; count < atMost && this.#stale.length > 0; count++)
+      this.#place(this.#stale.pop() as Photographer);
     return this.#sorted;
   }
 
   #place(sums: Photographer): void {
     const votes = BigInt(sums.votes);
     const weight = BigInt(sums.highWeight) * BigInt(weightBase) + BigInt(sums.lowWeight);
-    sums.isPlaced = true;
+    sums.isStale = false;
     sums.rating = votes > 0n ? Number((2n * weight + votes) / (2n * votes)) : null;
     if (sums.rating === null || sums.votes < this.#spec.minVotes) return;
     sums.value = this.#spec.order === 'votes' ? sums.votes : sums.rating;

@@ -1,6 +1,7 @@
 import { afterAll, beforeEach, vi } from 'vitest';
 import { resetUsers } from './api.ts';
 import { cleanupScope } from './cleanup.ts';
+import './patient-pools.ts';
 
 beforeEach(() => cleanupScope());
 afterAll(cleanupScope());

@@ -6,5 +6,5 @@ export const nodeFlags = [
   '--no-opt',
   '--no-flush-bytecode',
   '--single-threaded-gc',
-  '--min-semi-space-size=16',
+  '--min-semi-space-size=32',
 ];

@@ -58,8 +58,8 @@ function impossibleEntry({ name }: Shard): Problem {
 /** The slots whose value is not zero, in order, with neighbours joined. */
 function marked(bySlot: Int32Array): SlotRange[] {
   const ranges: { from: number; to: number }[] = [];
-  for (const [slot, value] of bySlot.entries()) {
-    if (value === 0) continue;
+  for (let slot = 0; slot < bySlot.length; slot++) {
+    if (bySlot[slot] === 0) continue;
     const last = ranges.at(-1);
     if (last?.to === slot) last.to++;
     else ranges.push({ from: slot, to: slot + 1 });

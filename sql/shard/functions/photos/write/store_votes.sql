@@ -40,7 +40,8 @@ begin
     )) is true and not (checks_owner and exists (
       select from photos p, broken_vote_rule(p.tags, true, rules_time) where p.id = a.photo and p.user_name = a.voter offset 0))
       -- The lock keeps other writers out, so a look does the job of ON CONFLICT. An import brings many votes for
-      -- each photo, in the order of their voters, and one look mostly clears them all.
+      -- each photo, in the order of their voters, and one look clears them all if no stored voter
+      -- lies between the first and the last.
       and not ((not importing or photo in (
         select id from (
           select id, min(name collate "C") as first, max(name collate "C") as last

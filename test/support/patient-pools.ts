@@ -1,0 +1,35 @@
+// Makes this process's pools wait a moment for a busy connection before they open another. Each new one is a server
+// process with cold caches, and those cost a short test more than its own queries do. Child processes are left alone.
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import Pool from 'pg-pool';
+
+/** A call that is blocked holds up no other for longer than this. */
+const patienceMs = 60;
+
+const { connect } = Pool.prototype;
+const queues = new WeakMap<object, (() => void)[]>();
+
+const hasIdle = (pool) => pool.idleCount > pool.waitingCount;
+
+function queueOf(pool) {
+  if (!queues.has(pool)) {
+    queues.set(pool, []);
+    pool.on('release', () => setImmediate(() => hasIdle(pool) && queues.get(pool)![0]?.()));
+  }
+  return queues.get(pool)!;
+}
+
+Pool.prototype.connect = function () {
+  const wouldGrow = !hasIdle(this) && this.totalCount > 0 && this.totalCount < this.options.max;
+  if (!wouldGrow) return connect.call(this);
+  const queue = queueOf(this);
+  return new Promise((resolve) => {
+    const goOn = () => {
+      clearTimeout(timer);
+      queue.splice(queue.indexOf(goOn), 1);
+      resolve(connect.call(this));
+    };
+    const timer = setTimeout(goOn, patienceMs);
+    queue.push(goOn);
+  });
+};
