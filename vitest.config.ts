@@ -2,7 +2,10 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { nodeFlags } from './test/support/node-flags.ts';
 
-const isLong = ({ moduleId }: TestSpecification) => /(chaos|under-load|readme)\.test\.ts$/.test(moduleId);
+const isLong = ({ moduleId }: TestSpecification) =>
+  /(chaos|under-load|readme|tarball|crashes|recipes|moving-in|ranges|pgbouncer|full-disk)\.test\.ts$/.test(
+    moduleId,
+  );
 
 /** On a first run, Vitest starts small files last. These are small but slow, and would then run alone. */
 class LongFirst extends BaseSequencer {

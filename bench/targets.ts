@@ -99,14 +99,15 @@ export const rows = {
   combinedPage: versusGlobal('Pages by hot with tag, since and minVotes'),
   userRank: versusGlobal("Photographers' ranks"),
   userPage: versusGlobal('A page of photographers'),
-  votesWithBoards: versusPeer('Votes while 200 boards are read', 3),
+  votesWithBoards128: versusPeer('Votes while 200 boards are read, 128 callers', 3),
+  votesWithBoards1024: versusPeer('The same, 1,024 callers', 3),
   cpuWithBoards: {
-    work: "The proxy's CPU for such a vote",
+    work: "The proxy's CPU for such a vote, 128 callers",
     unit: 'µs',
     limit: 'with the global boards',
     target: withinLimit(1.33),
   },
-  firstNext: { work: '/v1/next after 100,000 votes, the first call', unit: 'ms' },
+  firstNext: firstRead('/v1/next, after 100,000 votes'),
   next: { work: '/v1/next after 100,000 votes, median', unit: 'ms', target: under(50) },
 
   topOffset: anyOffset('top'),

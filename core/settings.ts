@@ -1,5 +1,4 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { Value } from '@sinclair/typebox/value';
 import type { Contest } from './contest.ts';
 import { toStars } from './rating.ts';
 import { defaultScale, parseScale, ratingAt } from './scale.ts';
@@ -63,9 +62,13 @@ export const Settings = Type.Object(
 
 export type Settings = Static<typeof Settings>;
 
+const defaults = Object.fromEntries(
+  Object.entries(Settings.properties).map(([name, schema]) => [name, schema.default]),
+) as Settings;
+
 export function withDefaults(stored: Partial<Settings>): Settings {
   const middle = toStars(ratingAt(parseScale(stored.scale ?? defaultScale), 0.5));
-  return { ...Value.Create(Settings), 'prior.rating': middle, ...stored };
+  return { ...defaults, 'prior.rating': middle, ...stored };
 }
 
 /** What every shard keeps a copy of: the settings, and the contests that changed since some version. */

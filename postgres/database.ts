@@ -46,6 +46,7 @@ export class Database {
   readonly #ofAnyRelease: boolean;
   #slowLane: Database | undefined;
   #scanLane: Database | undefined;
+  #exportLane: Database | undefined;
   #answeredAtMs = -Infinity;
   #isSilent = false;
   #isProbing = false;
@@ -71,6 +72,12 @@ export class Database {
   get scanLane(): Database {
     this.#scanLane ??= this.apart({ timeoutMs: scanTimeoutMs });
     return this.#scanLane;
+  }
+
+  /** Connections apart that wait for ever, since an export goes at the pace of its disk. */
+  get exportLane(): Database {
+    this.#exportLane ??= this.apart({ timeoutMs: 0 });
+    return this.#exportLane;
   }
 
   /** The same database behind a pool of its own, which the caller closes. */
@@ -174,7 +181,8 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#connections.close(), this.#slowLane?.close(), this.#scanLane?.close()]);
+    const lanes = [this.#slowLane, this.#scanLane, this.#exportLane];
+    await Promise.all([this.#connections.close(), ...lanes.map((lane) => lane?.close())]);
   }
 
   /** PostgreSQL tests a condition that names no column once, before it starts on the rest. */

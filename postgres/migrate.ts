@@ -1,10 +1,9 @@
 import type pg from 'pg';
-import Postgrator from 'postgrator';
 import { Problem } from '../core/problem.ts';
 import type { Database } from './database.ts';
 import { notSetUp } from './errors.ts';
 import { formatStamp, isNewer, nextStamp, parseStamp, type SchemaStamp } from './schema-stamp.ts';
-import { type DatabaseKind, migrationsPattern, readFunctions } from './sql-files.ts';
+import { type DatabaseKind, lastMigration, migrationsPattern, readFunctions } from './sql-files.ts';
 
 export type { DatabaseKind };
 
@@ -43,7 +42,7 @@ export function migrate(database: Database, kind: DatabaseKind): Promise<SchemaS
         set local search_path = rankshard;
         set local check_function_bodies = off`);
       await dropFunctions(client);
-      await migrator(client, kind).migrate();
+      await applyMigrations(client, kind);
       const functions = await readFunctions(kind);
       await client.query(functions.text);
       const stamp = nextStamp(await readStamp(client), kind, functions.hash);
@@ -79,7 +78,7 @@ async function readState(client: pg.ClientBase, name: string, kind: DatabaseKind
     );
   }
   const { rows } = await client.query('select max(version) as version from rankshard.migrations');
-  const ahead = rows[0].version - (await migrator(client, kind).getMaxVersion());
+  const ahead = rows[0].version - (await lastMigration(kind));
   const { hash } = await readFunctions(kind);
   if (ahead === 0 && stamp.hash === hash) return 'current';
   if (ahead > 0 || isNewer(stamp, hash)) {
@@ -110,8 +109,10 @@ async function assertServerFits(client: pg.ClientBase, name: string): Promise<vo
   }
 }
 
-function migrator(client: pg.ClientBase, kind: DatabaseKind): Postgrator {
-  return new Postgrator({
+async function applyMigrations(client: pg.ClientBase, kind: DatabaseKind): Promise<void> {
+  // Loaded here, so that the other commands start without it.
+  const { default: Postgrator } = await import('postgrator');
+  await new Postgrator({
     driver: 'pg',
     migrationPattern: migrationsPattern(kind),
     // A checksum also changes with a comment or a line end. A test holds released migrations as they are.
@@ -119,5 +120,5 @@ function migrator(client: pg.ClientBase, kind: DatabaseKind): Postgrator {
     schemaTable: 'rankshard.migrations',
     execQuery: (text) => client.query(text),
     execSqlScript: async (text) => void (await client.query(text)),
-  });
+  }).migrate();
 }

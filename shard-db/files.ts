@@ -106,22 +106,20 @@ export async function exportSlots(
   range: SlotRange,
   write: (file: ExportedFile, rows: Buffer) => void,
 ): Promise<Record<ExportedFile, number>> {
-  const { photos, votes } = await database.withoutTimeout((untimed) =>
-    untimed.transaction(async (client) => {
-      // Merge joins, with the votes along their primary key, whatever the statistics say just after an import.
-      await client.query(`
-        set local search_path = rankshard; set local timezone = 'UTC'; set local datestyle = 'ISO';
-        set local extra_float_digits = 1; set local statement_timeout = 0; set local jit = off;
-        set local work_mem = '32MB'; set local max_parallel_workers_per_gather = 0;
-        set local enable_hashjoin = off; set local enable_nestloop = off; set local enable_sort = off`);
-      await client.query('select assert_owned($1)', [toMultirange([range])]);
-      const copies = { photos: copyOf('photos', range), votes: copyOf('votes', range) };
-      for (const file of ['photos', 'votes'] as const) {
-        for await (const rows of client.query(copies[file])) write(file, rows);
-      }
-      return copies;
-    }, 'repeatable read'),
-  );
+  const { photos, votes } = await database.exportLane.transaction(async (client) => {
+    // Merge joins, with the votes along their primary key, whatever the statistics say just after an import.
+    await client.query(`
+      set local search_path = rankshard; set local timezone = 'UTC'; set local datestyle = 'ISO';
+      set local extra_float_digits = 1; set local statement_timeout = 0; set local jit = off;
+      set local work_mem = '32MB'; set local max_parallel_workers_per_gather = 0;
+      set local enable_hashjoin = off; set local enable_nestloop = off; set local enable_sort = off`);
+    await client.query('select assert_owned($1)', [toMultirange([range])]);
+    const copies = { photos: copyOf('photos', range), votes: copyOf('votes', range) };
+    for (const file of ['photos', 'votes'] as const) {
+      for await (const rows of client.query(copies[file])) write(file, rows);
+    }
+    return copies;
+  }, 'repeatable read');
   // A stream ends before the server has sent its count, which is known only by now.
   return { photos: photos.rowCount, votes: votes.rowCount };
 }

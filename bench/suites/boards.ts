@@ -18,7 +18,8 @@ type Kind = keyof ReturnType<typeof kindsOfBoard>;
 /** There are many of these rows, so each run is shorter. */
 const runLength = 0.5;
 const rankCallers = 64;
-const voteCallers = 128;
+/** A new board puts its sorting off. After this long under votes, it does as much as it ever will. */
+const ageingSeconds = (10 * options.photos) / 1e6;
 
 /** Boards of every kind, through the client. The peer has a sorted set for each. */
 export const boards: Suite = {
@@ -71,34 +72,43 @@ export const boards: Suite = {
       await (await stage.rankshard()).restartProxy();
 
       /** Votes, while each of these boards is read once a second. */
-      function ours(read: Board[], cpuPerVote: number[]): Trial {
+      function ours(callers: number, read: Board[], cpuPerVote: number[] = []): Trial {
         return async (seconds) => {
           const cluster = await stage.rankshard();
           const proxy = [cluster.proxy.process.pid];
           const before = cpuSeconds(proxy);
           const votes = await whileReading(cluster.client, read, () =>
-            runVotes(cluster, voteCallers, seconds, id),
+            runVotes(cluster, callers, seconds, id),
           );
           cpuPerVote.push((1e6 * (cpuSeconds(proxy) - before)) / votes.calls);
           return callRate(votes);
         };
       }
-      async function peer(seconds: number): Promise<number> {
-        const { direct } = await stage.peer();
-        const usual = direct.sets;
-        direct.sets = new SortedSets(many);
-        const votes = () => runCallers(voteCallers, seconds, () => voteOn(direct, id()));
-        return callRate(await whileReading(direct, many, votes).finally(() => (direct.sets = usual)));
+      function peer(callers: number): Trial {
+        return async (seconds) => {
+          const { direct } = await stage.peer();
+          const usual = direct.sets;
+          direct.sets = new SortedSets(many);
+          const votes = () => runCallers(callers, seconds, () => voteOn(direct, id()));
+          return callRate(await whileReading(direct, many, votes).finally(() => (direct.sets = usual)));
+        };
       }
 
       // A board that has been built follows every vote, so the rounds without any come first.
       const cpu = { without: [] as number[], with: [] as number[] };
-      await inRounds({ value: ours(Array(many.length).fill({}), cpu.without) });
+      const global: Board[] = Array(many.length).fill({});
+      await ours(1024, global)(ageingSeconds);
+      await inRounds({ value: ours(128, global, cpu.without) });
       const { client } = await stage.rankshard();
       for (const board of many) await client.top(board);
-      const votesWithBoards = await inRounds({ value: ours(many, cpu.with), peer });
+      await ours(1024, many)(ageingSeconds);
+      await peer(128)(ageingSeconds);
+      const rows = await rowsInRounds({
+        votesWithBoards128: { value: ours(128, many, cpu.with), peer: peer(128) },
+        votesWithBoards1024: { value: ours(1024, many), peer: peer(1024) },
+      });
       const afterWarmUp = (samples: number[]) => median(samples.slice(1));
-      return { votesWithBoards, cpuWithBoards: beside(afterWarmUp(cpu.with), afterWarmUp(cpu.without)) };
+      return { ...rows, cpuWithBoards: beside(afterWarmUp(cpu.with), afterWarmUp(cpu.without)) };
     },
 
     /** The voter has rated the photos that come first, those with the fewest votes. */
@@ -110,7 +120,7 @@ export const boards: Suite = {
       await pMap(ids, (id) => client.vote(formatPhotoId(id), voter, 3), { concurrency: 1024 });
       await cluster.caughtUp();
       const ask = async () => 1000 * (await secondsFor(() => api.get(`/v1/next?voter=${voter}`)));
-      const firstNext = { value: await ask() };
+      const firstNext = beside(await ask(), 10 + options.photos / 1000);
       return {
         firstNext,
         next: await inRounds({ value: async (seconds) => median(await sampleFor(seconds * runLength, ask)) }),

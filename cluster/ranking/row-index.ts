@@ -13,7 +13,7 @@ export const deleted = -2;
 /** Added to what is stored, so that a new array's zeros mean `unknown`. */
 const bias = 1;
 /** The spare room that a run, and the array of all runs, get when they grow. */
-const growth = 1.25;
+const growth = 1.125;
 const entryMaps = 16;
 const bytesPerEntry = 56;
 

@@ -13,8 +13,8 @@ type RerateProgress = TaskProgress & { readonly place: SweepCursor<PhotoId> };
 
 /** A piece holds its shard's write lock for some 20 ms. */
 const photosPerPiece = 500;
-/** After about this many it waits for the relay and the boards, so that live votes never queue far behind it. */
-const piecesPerWait = 10;
+/** It stays no more than twice this many ahead of the relay, so that live votes never queue far behind it. */
+const piecesPerWait = 8;
 
 /** Rates every photo under the present prior. */
 export function rerate(deps: RepairDeps): TaskHandler<unknown, RerateProgress> {
@@ -30,12 +30,16 @@ export function rerate(deps: RepairDeps): TaskHandler<unknown, RerateProgress> {
 
     async function* work(): AsyncGenerator<RerateProgress> {
       let pieces = 0;
+      let relayed: Promise<unknown> | undefined;
       for await (const place of sweep(topology, context.task.progress?.place, piece)) {
         yield { done: place.slot, total: slotCount, unit: 'slots', place };
         pieces += topology.parts.length;
         if (pieces < piecesPerWait) continue;
         pieces = 0;
-        await barrier.settled(relayWaitMs, context.signal);
+        await relayed;
+        relayed = barrier.indexed(relayWaitMs, context.signal);
+        // Its failure is met at the next wait.
+        relayed.catch(() => {});
       }
     }
     await reporting(context, work());

@@ -47,7 +47,7 @@ test('from 2 shards to 3, to 4 and back to 2, apps on two proxies notice nothing
     },
   ];
 
-  const restsMs = [40, 100, 250];
+  const restsMs = [20, 50, 100];
   let isMoving = true;
   let turn = 0;
   const load = Promise.all(

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import pg from 'pg';
-import { expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { freePort } from '../../cli/local/free-port.ts';
 import { limits } from '../../core/limits.ts';
 import { Database } from '../../postgres/database.ts';
@@ -9,8 +9,11 @@ import { migrate } from '../../postgres/migrate.ts';
 import { defer } from '../support/cleanup.ts';
 import { connect, emptyDatabase, migratedDatabase } from '../support/databases.ts';
 import { fileWith } from '../support/files.ts';
+import { usePlainPools } from '../support/patient-pools.ts';
 import { startPostgres } from '../support/servers.ts';
 import { startTcpRelay } from '../support/tcp-relay.ts';
+
+beforeAll(usePlainPools);
 
 async function behindRelay() {
   const relay = await startTcpRelay((await emptyDatabase()).url);

@@ -17,9 +17,12 @@ export interface CliOptions {
 
 export type CliProcess = ReturnType<typeof startCli>;
 
-/** Starts the built command line, with no variable of ours but PATH. It is killed after the test. */
+/**
+ * Starts the built command line, with no variable of ours but PATH. It is killed after the test, too soon for the optimizing
+ * compiler to repay its work.
+ */
 export function startCli(args: readonly string[], { env, root = packageRoot, ...options }: CliOptions = {}) {
-  const child = execa(process.execPath, [...nodeFlags, join(root, 'dist/cli/main.js'), ...args], {
+  const child = execa(process.execPath, [...nodeFlags, '--no-opt', join(root, 'dist/cli/main.js'), ...args], {
     ...options,
     env: { PATH: process.env.PATH, RANKSHARD_PG_BIN: process.env.RANKSHARD_PG_BIN, ...env },
     extendEnv: false,

@@ -2,6 +2,7 @@
 // process with cold caches, and those cost a short test more than its own queries do. Child processes are left alone.
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import Pool from 'pg-pool';
+import { defer } from './cleanup.ts';
 
 /** A call that is blocked holds up no other for longer than this. */
 const patienceMs = 60;
@@ -19,7 +20,15 @@ function queueOf(pool) {
   return queues.get(pool)!;
 }
 
-Pool.prototype.connect = function () {
+/** For a test of the pools themselves. */
+export function usePlainPools(): void {
+  Pool.prototype.connect = connect;
+  defer(() => (Pool.prototype.connect = connectPatiently));
+}
+
+Pool.prototype.connect = connectPatiently;
+
+function connectPatiently() {
   const wouldGrow = !hasIdle(this) && this.totalCount > 0 && this.totalCount < this.options.max;
   if (!wouldGrow) return connect.call(this);
   const queue = queueOf(this);
@@ -32,4 +41,4 @@ Pool.prototype.connect = function () {
     const timer = setTimeout(goOn, patienceMs);
     queue.push(goOn);
   });
-};
+}
