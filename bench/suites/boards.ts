@@ -18,7 +18,7 @@ type Kind = keyof ReturnType<typeof kindsOfBoard>;
 /** There are many of these rows, so each run is shorter. */
 const runLength = 0.5;
 const rankCallers = 64;
-/** A new board puts its sorting off. After this long under votes, it does as much as it ever will. */
+/** A board that has just been built is the cheapest to keep, so votes flow for this long before it is measured. */
 const ageingSeconds = (10 * options.photos) / 1e6;
 
 /** Boards of every kind, through the client. The peer has a sorted set for each. */
@@ -53,10 +53,12 @@ export const boards: Suite = {
           const { direct } = await stage.peer();
           return callRate(await runCallers(callers, seconds, () => call(direct)));
         };
+      const ids = gallery.idsOn([{}])[0]!;
+      const users = ids.map(() => gallery.randomUser());
       const userRank = {
-        value: clientRate(stage, rankCallers, (client) => client.userRank(gallery.randomUser())),
-        limit: clientRate(stage, rankCallers, (client) => client.rank(gallery.randomId())),
-        peer: peerRate(rankCallers, (peer) => peer.userRank(gallery.randomUser())),
+        value: clientRate(stage, rankCallers, (client) => client.userRank(pick(users))),
+        limit: clientRate(stage, rankCallers, (client) => client.rank(pick(ids))),
+        peer: peerRate(rankCallers, (peer) => peer.userRank(pick(users))),
       };
       const userPage = {
         value: clientRate(stage, readers, (client) => client.get('/v1/users')),

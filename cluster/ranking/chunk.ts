@@ -7,8 +7,8 @@ export interface Ordering {
 /** Which of the items with one value lie before a place: all, none, or those up to some point. */
 export type TiedBefore = boolean | ((item: number) => boolean);
 
-/** Bounds the sorting that a read may find left to do. */
-const maxUnsorted = 128;
+/** With more unsorted items than this, sorting the whole chunk is quicker than placing each. */
+const fewUnsorted = 32;
 /** What the engine spends on a chunk, beside its entries. */
 const overheadBytes = 260;
 const unknown = -1;
@@ -16,14 +16,14 @@ const unknown = -1;
 /**
  * A stretch of a sorted list. Looking up an item's value is a cache miss, so a chunk does it as seldom as it can:
  *
- * - A new item waits unsorted at the end, until the chunk is read. Items that are sorted together share their misses.
+ * - A new item waits unsorted at the end, until the chunk is read. Most chunks of a long list seldom are.
  * - Each entry is an item shifted left by one bit. That bit says that it ties with the entry before it.
  */
 export class Chunk {
   readonly #ordering: Ordering;
   #entries: Uint32Array;
   #size: number;
-  #sortedCount: number;
+  #sortedCount = 0;
   #firstTieEnd = unknown;
   #lastTieStart = unknown;
 
@@ -32,13 +32,7 @@ export class Chunk {
     this.#ordering = ordering;
     this.#entries = new Uint32Array(withRoom(items.length));
     this.#size = items.length;
-    this.#sortedCount = items.length;
-    for (let at = 0, previous = NaN; at < items.length; at++) {
-      const item = items[at] as number;
-      const value = ordering.value(item);
-      this.#entries[at] = (item << 1) | Number(value === previous);
-      previous = value;
-    }
+    this.#fill(items);
   }
 
   get size(): number {
@@ -66,7 +60,6 @@ export class Chunk {
   add(item: number): void {
     if (this.#size === this.#entries.length) this.#refit();
     this.#entries[this.#size++] = item << 1;
-    if (this.#size - this.#sortedCount >= maxUnsorted) this.#sort();
   }
 
   /** Returns whether the item was here. `near`, here and below, is a guess at its place: from 0, the start, to 1. */
@@ -149,7 +142,31 @@ export class Chunk {
   }
 
   #sort(): void {
+    if (this.#sortedCount === this.#size) return;
+    if (this.#size - this.#sortedCount > fewUnsorted) this.#sortAll();
     while (this.#sortedCount < this.#size) this.#sortNext();
+    this.#firstTieEnd = this.#lastTieStart = unknown;
+  }
+
+  #sortAll(): void {
+    const ordering = this.#ordering;
+    const items = this.#entries.subarray(0, this.#size).map((entry) => entry >>> 1);
+    const values = Float64Array.from(items).map((item) => ordering.value(item));
+    const inOrder = (a: number, b: number): number =>
+      (values[b] as number) - (values[a] as number) ||
+      (ordering.winsTie(items[a] as number, items[b] as number) ? -1 : 1);
+    this.#fill([...items.keys()].sort(inOrder).map((at) => items[at] as number));
+  }
+
+  /** Stores all its items, which are in order. */
+  #fill(items: ArrayLike<number>): void {
+    for (let at = 0, previous = NaN; at < items.length; at++) {
+      const item = items[at] as number;
+      const value = this.#ordering.value(item);
+      this.#entries[at] = (item << 1) | Number(value === previous);
+      previous = value;
+    }
+    this.#sortedCount = items.length;
   }
 
   #sortNext(): void {
@@ -163,7 +180,6 @@ export class Chunk {
     if (at < this.#sortedCount) (entries[at] as number) |= tiesWith(at);
     entries.copyWithin(at + 1, at, this.#sortedCount++);
     entries[at] = (item << 1) | (at > 0 ? tiesWith(at - 1) : 0);
-    this.#firstTieEnd = this.#lastTieStart = unknown;
   }
 
   #refit(): void {

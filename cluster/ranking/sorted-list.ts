@@ -3,7 +3,7 @@ import type { Tie } from '../../core/standing.ts';
 import { Chunk, isBefore, type Ordering, type TiedBefore } from './chunk.ts';
 
 /** A chunk splits in two when it passes this size, and joins a neighbour when both fit in half of it. */
-export const chunkSize = 1024;
+export const chunkSize = 512;
 
 /**
  * Whole numbers below 2³¹, in order and with their positions. They lie in chunks, and the running totals of the chunks' sizes
