@@ -53,6 +53,7 @@ export class Board implements LiveBoard, Ranking {
     this.#rows = new SortedList({
       value,
       winsTie: (a, b) => direction * (table.addedMs(a) - table.addedMs(b) || table.id(a) - table.id(b)) < 0,
+      tieKey: (row) => direction * table.addedMs(row),
     });
   }
 

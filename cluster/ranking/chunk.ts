@@ -2,6 +2,8 @@
 export interface Ordering {
   value(item: number): number;
   winsTie(item: number, other: number): boolean;
+  /** A number that can be kept in place of an item: the lower of two wins their tie. Equal ones say nothing. */
+  tieKey(item: number): number;
 }
 
 /** Which of the items with one value lie before a place: all, none, or those up to some point. */
@@ -10,7 +12,7 @@ export type TiedBefore = boolean | ((item: number) => boolean);
 /** With more unsorted items than this, sorting the whole chunk is quicker than placing each. */
 const fewUnsorted = 32;
 /** What the engine spends on a chunk, beside its entries. */
-const overheadBytes = 260;
+const overheadBytes = 280;
 const unknown = -1;
 
 /**

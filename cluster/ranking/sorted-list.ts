@@ -13,11 +13,12 @@ export class SortedList {
   readonly #ordering: Ordering;
   readonly #chunks: Chunk[] = [];
   /**
-   * Each chunk's first item and its value, so that finding a chunk reads none. The first chunk takes whatever comes before
+   * Each chunk's first item, with its value and its tie key, so that finding a chunk reads none. The first chunk takes whatever comes before
    * the second, so its own may be out of date.
    */
   readonly #firstItems: number[] = [];
   readonly #firstValues: number[] = [];
+  readonly #firstKeys: number[] = [];
   /** Where each chunk starts. It is made again on first use after the chunks have split or joined. */
   #knownStarts: RunningTotals | undefined;
   #size = 0;
@@ -59,7 +60,7 @@ export class SortedList {
     const value = this.#ordering.value(item);
     const index = this.#chunkFor(item, value);
     const chunk = this.#chunks[index];
-    if (!chunk?.remove(item, this.#guess(index, value))) return;
+    if (!chunk?.remove(item, this.#guess(index, item, value))) return;
     this.#resize(index, -1);
 
     const pairSize = chunk.size + (this.#chunks[index === 0 ? 1 : index - 1]?.size ?? Infinity);
@@ -69,22 +70,21 @@ export class SortedList {
     } else if (pairSize <= chunkSize / 2) {
       this.#replaceChunks(pair, 2, this.#itemsFrom(pair, 0, pairSize));
     } else if (item === this.#firstItems[index]) {
-      this.#firstItems[index] = chunk.itemAt(0);
-      this.#firstValues[index] = this.#ordering.value(chunk.itemAt(0));
+      this.#replaceFirsts(index, 1, [chunk.itemAt(0)]);
     }
   }
 
   has(item: number): boolean {
     const value = this.#ordering.value(item);
     const index = this.#chunkFor(item, value);
-    return this.#chunks[index]?.has(item, this.#guess(index, value)) ?? false;
+    return this.#chunks[index]?.has(item, this.#guess(index, item, value)) ?? false;
   }
 
   /** The item's position, or -1. */
   positionOf(item: number): number {
     const value = this.#ordering.value(item);
     const index = this.#chunkFor(item, value);
-    const at = this.#chunks[index]?.placeOf(item, this.#guess(index, value)) ?? -1;
+    const at = this.#chunks[index]?.placeOf(item, this.#guess(index, item, value)) ?? -1;
     return at < 0 ? -1 : this.#starts.before(index) + at;
   }
 
@@ -94,7 +94,7 @@ export class SortedList {
     const last = this.#findChunk(value, true);
     if (last === 0 || this.#firstValues[last] !== value) {
       const chunk = this.#chunks[last];
-      const at = chunk?.placeOf(item, this.#guess(last, value)) ?? -1;
+      const at = chunk?.placeOf(item, this.#guess(last, item, value)) ?? -1;
       if (!chunk || at < 0) return undefined;
       const start = chunk.tieStart(at);
       return { above: starts.before(last) + start, size: chunk.tieEnd(at) - start };
@@ -111,7 +111,11 @@ export class SortedList {
 
   /** How many items have a higher value, or have this one and are before. */
   count(value: number, tiedBefore: TiedBefore): number {
-    const index = this.#findChunk(value, tiedBefore);
+    const firstIsBefore =
+      typeof tiedBefore === 'boolean'
+        ? tiedBefore
+        : (index: number) => tiedBefore(this.#firstItems[index] as number);
+    const index = this.#findChunk(value, firstIsBefore);
     return this.#starts.before(index) + (this.#chunks[index]?.count(value, tiedBefore) ?? 0);
   }
 
@@ -146,29 +150,35 @@ export class SortedList {
 
   /** The only chunk that could hold an item. */
   #chunkFor(item: number, value: number): number {
-    return this.#findChunk(value, (other) => other === item || this.#ordering.winsTie(other, item));
+    const key = this.#ordering.tieKey(item);
+    return this.#findChunk(value, (index) => {
+      const first = this.#firstItems[index] as number;
+      const firstKey = this.#firstKeys[index] as number;
+      return firstKey === key ? first === item || this.#ordering.winsTie(first, item) : firstKey < key;
+    });
   }
 
-  /** The last chunk whose first item is before, or else the first chunk. */
+  /** The last chunk whose first item is before, or else the first chunk. Here `tiedBefore` is asked about chunks. */
   #findChunk(value: number, tiedBefore: TiedBefore): number {
     let low = 1;
     let high = this.#chunks.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (
-        isBefore(this.#firstItems[middle] as number, this.#firstValues[middle] as number, value, tiedBefore)
-      )
-        low = middle + 1;
+      if (isBefore(middle, this.#firstValues[middle] as number, value, tiedBefore)) low = middle + 1;
       else high = middle;
     }
     return low - 1;
   }
 
-  /** How far into its chunk a value would lie, from 0 to 1, if the values there were evenly spread. */
-  #guess(index: number, value: number): number {
+  /** How far into its chunk an item would lie, from 0 to 1, if the values there, or in one long tie the keys, were evenly spread. */
+  #guess(index: number, item: number, value: number): number {
     if (index + 1 >= this.#chunks.length) return 0;
-    const first = this.#firstValues[index] as number;
-    return value < first ? (first - value) / (first - (this.#firstValues[index + 1] as number)) : 0;
+    const isOneTie = this.#firstValues[index] === this.#firstValues[index + 1];
+    const firsts = isOneTie ? this.#firstKeys : this.#firstValues;
+    const first = firsts[index] as number;
+    const share =
+      ((isOneTie ? this.#ordering.tieKey(item) : value) - first) / ((firsts[index + 1] as number) - first);
+    return share > 0 ? Math.min(share, 1) : 0;
   }
 
   #resize(index: number, change: number): void {
@@ -177,10 +187,18 @@ export class SortedList {
   }
 
   #replaceChunks(index: number, count: number, ...runs: Uint32Array[]): void {
-    const firsts = runs.map((items) => items[0] as number);
     this.#chunks.splice(index, count, ...runs.map((items) => new Chunk(this.#ordering, items)));
-    this.#firstItems.splice(index, count, ...firsts);
-    this.#firstValues.splice(index, count, ...firsts.map((item) => this.#ordering.value(item)));
+    this.#replaceFirsts(
+      index,
+      count,
+      runs.map((items) => items[0] as number),
+    );
     this.#knownStarts = undefined;
+  }
+
+  #replaceFirsts(index: number, count: number, items: number[]): void {
+    this.#firstItems.splice(index, count, ...items);
+    this.#firstValues.splice(index, count, ...items.map((item) => this.#ordering.value(item)));
+    this.#firstKeys.splice(index, count, ...items.map((item) => this.#ordering.tieKey(item)));
   }
 }

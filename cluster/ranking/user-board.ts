@@ -48,6 +48,7 @@ export class UserBoard implements LiveBoard {
   readonly #sorted = new SortedList({
     value: (item) => this.#at(item).value as number,
     winsTie: (item, other) => this.#at(item).user < this.#at(other).user,
+    tieKey: () => 0,
   });
   /** Those who were taken off the board because their sums changed. A vote is a leave and an enter, and moves them once. */
   readonly #stale: Photographer[] = [];

@@ -8,7 +8,7 @@ test.each([1, 2, 3])('a sorted list agrees with an array while it grows and shri
   const random = seededRandom(seed);
   // The first ties span whole chunks, and the last are of one item.
   const value = (item) => -Math.floor(item < 3000 ? item / 1500 : item < 5000 ? item / 20 : item);
-  const list = new SortedList({ value, winsTie: (a, b) => a < b });
+  const list = new SortedList({ value, winsTie: (a, b) => a < b, tieKey: (item) => Math.floor(item / 700) });
   const plain = new Set<number>();
   for (const insertShare of [0.9, 0.5, 0.02, 0.9, 0]) {
     for (let step = 0; step < 30_000; step++) {
