@@ -26,7 +26,7 @@ begin
       or exists (select from contests where not own_votes and opens_ms > now_ms),
     e.found or exists (select from contests where not own_votes and not self_votes)
   into checks_time, checks_owner
-  from (select exists (select from unnest(photo_ids) id where is_entry(id)) offset 0) e (found);
+  from (select exists (select from (select unnest(photo_ids)) a (id) where is_entry(id)) offset 0) e (found);
 
   with added as (
     insert into votes (photo, voter, score, at_ms, imported)
