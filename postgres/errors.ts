@@ -2,6 +2,8 @@ import pg from 'pg';
 import { Problem, type ProblemCode } from '../core/problem.ts';
 import { causeOf } from './causes.ts';
 
+export const undefinedTable = '42P01';
+
 /** The SQLSTATE of `fail()`, which carries the problem's code in its DETAIL. */
 const raisedByUs = 'RS000';
 

@@ -2,8 +2,7 @@ import pg from 'pg';
 import type { Location } from '../core/pairing.ts';
 import { addressOf } from './address.ts';
 import type { Database } from './database.ts';
-
-const undefinedTable = '42P01';
+import { undefinedTable } from './errors.ts';
 
 /** A database's location, as it is now. */
 export async function locate(database: Database): Promise<Location> {

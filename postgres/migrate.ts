@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { Problem } from '../core/problem.ts';
 import type { Database } from './database.ts';
-import { notSetUp } from './errors.ts';
+import { notSetUp, undefinedTable } from './errors.ts';
 import { formatStamp, isNewer, nextStamp, parseStamp, type SchemaStamp } from './schema-stamp.ts';
 import { type DatabaseKind, lastMigration, migrationsPattern, readFunctions } from './sql-files.ts';
 
@@ -77,7 +77,14 @@ async function readState(client: pg.ClientBase, name: string, kind: DatabaseKind
       `${name} is already ${other} database. Give it a database of its own.`,
     );
   }
-  const { rows } = await client.query('select max(version) as version from rankshard.migrations');
+  const { rows } = await client
+    .query('select max(version) as version from rankshard.migrations')
+    .catch((error) => {
+      // A dump brings the stamp before the tables.
+      throw error.code === undefinedTable
+        ? new Problem('unavailable', `${name} is being restored, or its restore did not finish.`)
+        : error;
+    });
   const ahead = rows[0].version - (await lastMigration(kind));
   const { hash } = await readFunctions(kind);
   if (ahead === 0 && stamp.hash === hash) return 'current';

@@ -23,7 +23,9 @@ export function migrationsPattern(kind: DatabaseKind): string {
 /** The number of the newest migration, with which its file's name begins. */
 export async function lastMigration(kind: DatabaseKind): Promise<number> {
   const files = await readdir(join(sqlRoot, kind, 'migrations'));
-  return Math.max(...files.map((file) => Number.parseInt(file, 10) || 0));
+  return Math.max(
+    ...files.filter((file) => file.endsWith('.sql')).map((file) => Number.parseInt(file, 10) || 0),
+  );
 }
 
 /** All the functions of one kind of database, and a hash that ignores comments, layout and the files' names. */

@@ -8,8 +8,8 @@ export function sendJson(reply: FastifyReply, json: string | Readable): never {
 }
 
 /**
- * `sendJson`, once the other requests that have arrived are answered too. Waking a client that waits takes a third of the
- * time to serve a page, and replies that leave together wake it once.
+ * `sendJson`, once the other requests that have arrived are answered too. A write to a socket may have to wake the
+ * process at its other end, which takes a third of the time to serve a page. Replies that leave together wake it once.
  */
 export async function sendJsonWithOthers(reply: FastifyReply, json: string): Promise<never> {
   await nextTurn();

@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { callsOf } from '../load/every-call.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
@@ -13,6 +14,7 @@ const secondsEach = 0.1;
 /** A first call gets a row of its own from this long on. It has then built a board. */
 const notableSeconds = 0.1;
 const triesOfFirstCall = 10;
+const importedVotes = 200_000;
 
 /** Run it at several sizes, and compare the figures, to find what grows faster than its job. */
 export const routes: Suite = {
@@ -43,6 +45,16 @@ export const routes: Suite = {
       }),
 
     'export-command': (stage) => timeCommands(stage, { export: ['--dir', join(stage.folder, 'export')] }),
+
+    async 'import-command'(stage) {
+      const file = join(stage.folder, 'votes.csv');
+      const rows = Array.from(
+        { length: importedVotes },
+        (_, n) => `${stage.gallery.randomId()},importer-${n},${1 + (n % 5)}`,
+      );
+      await writeFile(file, ['photo,voter,score', ...rows].join('\n'));
+      return timeCommands(stage, { import: ['--votes', file] });
+    },
 
     'prior-command': (stage) => timeCommands(stage, { 'config set prior.votes': ['10'] }),
 

@@ -98,7 +98,7 @@ export class BoardBuilder {
     // The board is made only when its turn comes, since from then on every vote costs it something.
     function* steps(): Steps {
       assertAllowed();
-      // Reading a stretch sorts what is new in it, which is too much for the one step below.
+      // Reading a chunk sorts it. That is done in steps first, so that the whole slice below blocks no request.
       yield* inSpans(end - start, (from, to) => void latest.slice(start + from, start + to));
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
       boards.attach(kept, board);

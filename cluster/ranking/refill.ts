@@ -17,15 +17,19 @@ const rest = { times: 10, longestMs: 20_000 };
 
 /** Refills the top and latest tables whenever they run short, until `signal` aborts. */
 export function keepListsFull(deps: RefillDeps, signal: AbortSignal): Promise<void> {
+  let lastRefillMs = 0;
   return repeat('Refilling the top and latest tables', deps.log, signal, async () => {
+    await sleep(Math.min(rest.times * lastRefillMs, rest.longestMs), signal);
+    lastRefillMs = 0;
+    if (signal.aborted) return;
     const lists = await shortLists(deps.index);
     const startMs = performance.now();
     try {
       for (const list of lists) await refillList(deps, list, signal);
     } finally {
-      const restMs = Math.min(rest.times * (performance.now() - startMs), rest.longestMs);
-      await sleep(Math.max(restMs, lookMs), signal);
+      lastRefillMs = performance.now() - startMs;
     }
+    await sleep(lookMs, signal);
   });
 }
 

@@ -13,8 +13,8 @@ export class SortedList {
   readonly #ordering: Ordering;
   readonly #chunks: Chunk[] = [];
   /**
-   * Each chunk's first item, with its value and its tie key, so that finding a chunk reads none. The first chunk takes whatever comes before
-   * the second, so its own may be out of date.
+   * Each chunk's first item, with its value and its tie key, so that finding a chunk looks into none. The first chunk takes whatever comes before
+   * the second, so what is noted of it may be out of date.
    */
   readonly #firstItems: number[] = [];
   readonly #firstValues: number[] = [];
@@ -158,7 +158,7 @@ export class SortedList {
     });
   }
 
-  /** The last chunk whose first item is before, or else the first chunk. Here `tiedBefore` is asked about chunks. */
+  /** The last chunk whose first item is before, or else the first chunk. `tiedBefore` is given a chunk's index. */
   #findChunk(value: number, tiedBefore: TiedBefore): number {
     let low = 1;
     let high = this.#chunks.length;

@@ -13,7 +13,7 @@ type RerateProgress = TaskProgress & { readonly place: SweepCursor<PhotoId> };
 
 /** A piece holds its shard's write lock for some 20 ms. */
 const photosPerPiece = 500;
-/** It stays no more than twice this many ahead of the relay, so that live votes never queue far behind it. */
+/** After this many pieces, it waits until those before them are relayed. So live votes never queue far behind it. */
 const piecesPerWait = 8;
 
 /** Rates every photo under the present prior. */

@@ -4,7 +4,7 @@ import { runChaos } from './run.ts';
 
 const {
   CHAOS_SEEDS = '1',
-  CHAOS_FAULTS = '6',
+  CHAOS_FAULTS = '10',
   CHAOS_RESTORES = '1',
   CHAOS_ONLY = '',
   CHAOS_RECOVERY_MS = 'Infinity',

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Api } from '../support/api.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { createCluster } from '../support/cluster.ts';
+import { runCommand } from '../support/commands.ts';
 import { emptyDatabase } from '../support/databases.ts';
 
 test('init, key, serve, worker and status take empty databases to a first rank', async () => {
@@ -77,4 +78,26 @@ test('status exits 1 when a shard is down, and no failure shows a password', asy
   const failures = await Promise.all([run('status'), run('serve', '--port', indexUrl), run(indexUrl)]);
   for (const { exitCode, stderr } of failures) expect([exitCode, stderr.split('\n').length]).toEqual([1, 1]);
   for (const { stdout, stderr } of [status, ...failures]) expect(stdout + stderr).not.toContain(password);
+});
+
+test('--version succeeds, and an unknown option fails with one message', async () => {
+  expect(await runCommand(['--version'], {})).toEqual({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/),
+    stderr: '',
+  });
+  expect(await runCommand(['key', 'list', '--zebra'], {})).toEqual({
+    exitCode: 1,
+    stdout: '',
+    stderr: "error: unknown option '--zebra'",
+  });
+});
+
+test('a database whose restore has not reached its tables says so', async () => {
+  const { run, index } = await createCluster({ shards: 1 });
+  await index.query('drop table rankshard.migrations');
+  expect(await run('status')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('is being restored'),
+  });
 });

@@ -33,6 +33,10 @@ test.for([
   ['31/01/24', 'is not a time'],
   ['2024-01-31 18:30 EST', 'is not a time'],
   ['2023-02-29', 'not a date and time that exists'],
+  ['2023-02-29T00:00:00Z', 'not a date and time that exists'],
+  ['2024-02-30T00:00:00Z', 'not a date and time that exists'],
+  ['2024-04-31T00:00:00Z', 'not a date and time that exists'],
+  ['2024-11-31T00:00:00.000Z', 'not a date and time that exists'],
   ['2024-01-31T25:00Z', 'not a date and time that exists'],
   ['31 Foo 2024', 'is not a time'],
 ])('%s is refused', ([text, message]) => {

@@ -14,10 +14,14 @@ let installed: string;
 
 const inApp = (command: string, args: string[], env = {}) => execa(command, args, { cwd: app, env });
 const tsc = (...args: string[]) =>
-  execa(join(packageRoot, 'node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', ...args], {
-    cwd: app,
-    reject: false,
-  });
+  execa(
+    join(packageRoot, 'node_modules/.bin/tsc'),
+    ['--strict', '--skipDefaultLibCheck', '--module', 'nodenext', ...args],
+    {
+      cwd: app,
+      reject: false,
+    },
+  );
 
 beforeAll(async () => {
   app = await temporaryFolder(tmpdir());

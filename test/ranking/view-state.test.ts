@@ -11,7 +11,7 @@ import type { Change } from '../../core/change.ts';
 import { photoId } from '../../core/photo-id.ts';
 import { changeOf, finish, seededRandom } from './support.ts';
 
-function emptyMemory() {
+function emptyView() {
   const progress = { batch: 0, token: 0, lastPosition: 0, checkpoints: { 1: { position: 0, token: 0 } } };
   const state = new ViewState({ ratings: [], counts: [] }, progress);
   const fromFeed = (sourcePosition: number, ...changes: Change[]) =>
@@ -34,7 +34,7 @@ const rated = (oldRating: number, rating: number) =>
   changeOf(1, { kind: 'rated', oldTags: null, oldRating, rating, votes: 1 });
 
 test('an own write shows at once, and is counted once when the feed brings it, in any batches', () => {
-  const { state, fromFeed, own, ratingOf } = emptyMemory();
+  const { state, fromFeed, own, ratingOf } = emptyView();
   const writes = [added, rated(30_000, 40_000), rated(40_000, 50_000)];
   for (const [n, write] of writes.entries()) own(n + 1, write);
   fromFeed(2, ...writes.slice(0, 2));
@@ -49,15 +49,15 @@ test('an own write shows at once, and is counted once when the feed brings it, i
 });
 
 test("an own write waits behind another process's, and its photo is marked until then", () => {
-  const { state, fromFeed, own, ratingOf } = emptyMemory();
+  const { state, fromFeed, own, ratingOf } = emptyView();
   own(2, rated(30_000, 40_000));
   expect(state.awaited(1)).toEqual({ shard: 1, position: 2 });
   fromFeed(1, added);
   expect([state.awaited(1), ratingOf(1), state.counters.total]).toEqual([undefined, 40_000, 1]);
 });
 
-test('a memory is void once the feed brings other records than those that it took in ahead', () => {
-  const { state, fromFeed, own } = emptyMemory();
+test('a view is void once the feed brings other records than those that it took in ahead', () => {
+  const { state, fromFeed, own } = emptyView();
   own(1, added);
   own(2, rated(30_000, 40_000));
   fromFeed(1, changeOf(2, { rating: 30_000, votes: 1 }));
@@ -79,7 +79,7 @@ test('the photo table gives a deleted row to a new photo, and stays under 32 byt
 
 test.each([1, 2])('boards that are built while photos change end up exact (seed %i)', (seed) => {
   const random = seededRandom(seed);
-  const { state } = emptyMemory();
+  const { state } = emptyView();
   const { table, boards } = state;
   const owners = new Owners();
   state.owners = owners;
@@ -147,8 +147,35 @@ test.each([1, 2])('boards that are built while photos change end up exact (seed 
   );
 });
 
+test("a photographer's rating is exact where rating × votes adds up to more than a double holds", () => {
+  const { state } = emptyView();
+  const spec = boardSpec(undefined, 'rating');
+  state.owners = new Owners();
+  const users = new UserBoard(state.table, state.owners, spec);
+  state.boards.attach(state.boards.add('users', spec), users);
+  finish(users.build(new Uint32Array()));
+  const store = (id: number, fields: object) => state.store(changeOf(id, fields), true);
+
+  store(1, { rating: 30_001, votes: 1 });
+  for (let id = 2; id < 200; id++) store(id, { rating: 99_999, votes: 2 ** 31 - 1 });
+  expect(users.find('u')).toMatchObject({ rating: 99_999, photos: 199 });
+  for (let id = 2; id < 200; id++) store(id, { addedMs: null });
+  expect(users.find('u')).toMatchObject({ rating: 30_001, votes: 1, photos: 1 });
+});
+
+test('sort=hot weighs a rating by its place on the scale', () => {
+  const { table } = emptyView().state;
+  const row = table.store(1, changeOf(1, { rating: 50_000, votes: 6, addedMs: 48 * 3_600_000 }));
+  const valueOn = (lowest: number, highest: number) =>
+    new Board(
+      table,
+      boardSpec(undefined, 'hot', {}, 1, { halfLifeHours: 24, scale: { lowest, highest } }),
+    ).value(row);
+  expect([valueOn(10_000, 50_000), valueOn(0, 100_000)]).toEqual([Math.log2(7) + 2, 4]);
+});
+
 test('boards that were read once make way for each other, and never for one that is read again and again', () => {
-  const { boards } = emptyMemory().state;
+  const { boards } = emptyView().state;
   const keep = (sinceMs: number, reads: number, size: object) => {
     const kept = Object.assign(boards.add('photos', boardSpec(undefined, 'rating', { sinceMs })), {
       reads,
@@ -167,7 +194,7 @@ test('boards that were read once make way for each other, and never for one that
 });
 
 test("a photo that loses a tag before the table has it stays off that tag's board", () => {
-  const { state, fromFeed } = emptyMemory();
+  const { state, fromFeed } = emptyView();
   const spec = boardSpec('sea', 'latest');
   const board = new Board(state.table, spec);
   state.boards.attach(state.boards.add('photos', spec), board);

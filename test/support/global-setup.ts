@@ -14,7 +14,7 @@ declare module 'vitest' {
     sharedServerUrls: string[];
     /** The folder of a server that has never run, to copy. */
     newServerFolder: string;
-    /** Holds the tests' own folders. It may lie where no program can be run. */
+    /** Holds the tests' own folders. Its file system may be mounted noexec. */
     scratchFolder: string;
   }
 }

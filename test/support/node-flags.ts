@@ -1,2 +1,2 @@
-/** For every Node process of the tests. Idle code is soon needed again, and the cores are too busy for a collector that runs on several. */
+/** For every Node process of the tests: keep compiled code, and collect garbage seldom and on one thread, as the cores are busy. */
 export const nodeFlags = ['--no-flush-bytecode', '--single-threaded-gc', '--min-semi-space-size=32'];

@@ -1,5 +1,6 @@
 // Makes this process's pools wait a moment for a busy connection before they open another. Each new one is a server
-// process with cold caches, and those cost a short test more than its own queries do. Child processes are left alone.
+// process with cold caches, and those cost a short test more than its own queries do. Child processes are left alone,
+// and so are a test's own handles, which have no time limit: their calls may be meant to race.
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import Pool from 'pg-pool';
 import { defer } from './cleanup.ts';
@@ -28,9 +29,9 @@ export function usePlainPools(): void {
 
 Pool.prototype.connect = connectPatiently;
 
-function connectPatiently() {
+function connectPatiently(...callback) {
   const wouldGrow = !hasIdle(this) && this.totalCount > 0 && this.totalCount < this.options.max;
-  if (!wouldGrow) return connect.call(this);
+  if (!wouldGrow || !this.options.query_timeout || callback.length > 0) return connect.apply(this, callback);
   const queue = queueOf(this);
   return new Promise((resolve) => {
     const goOn = () => {
