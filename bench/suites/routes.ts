@@ -20,6 +20,17 @@ const importedVotes = 200_000;
 export const routes: Suite = {
   data: 'tagged',
   scenarios: {
+    // First, while every photo of the gallery still exists.
+    async 'import-command'(stage) {
+      const file = join(stage.folder, 'votes.csv');
+      const rows = Array.from(
+        { length: importedVotes },
+        (_, n) => `${stage.gallery.randomId()},importer-${n},${1 + (n % 5)}`,
+      );
+      await writeFile(file, ['photo,voter,score', ...rows].join('\n'));
+      return timeCommands(stage, { import: ['--votes', file] });
+    },
+
     async 'every-route'(stage) {
       const rows: Rows = {};
       const cluster = await stage.rankshard();
@@ -45,16 +56,6 @@ export const routes: Suite = {
       }),
 
     'export-command': (stage) => timeCommands(stage, { export: ['--dir', join(stage.folder, 'export')] }),
-
-    async 'import-command'(stage) {
-      const file = join(stage.folder, 'votes.csv');
-      const rows = Array.from(
-        { length: importedVotes },
-        (_, n) => `${stage.gallery.randomId()},importer-${n},${1 + (n % 5)}`,
-      );
-      await writeFile(file, ['photo,voter,score', ...rows].join('\n'));
-      return timeCommands(stage, { import: ['--votes', file] });
-    },
 
     'prior-command': (stage) => timeCommands(stage, { 'config set prior.votes': ['10'] }),
 
