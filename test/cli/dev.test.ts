@@ -62,7 +62,11 @@ test('an ordinary user gets a private, durable cluster, which Ctrl-C stops and t
     // The project may sit where only root can read it.
     Object.assign(user, { uid: 65_534, gid: 65_534, root: join(home, 'package') });
     await mkdir(user.root!);
-    await execa('cp', ['-RH', 'package.json', 'dist', 'sql', 'proxy', 'node_modules', user.root!], {
+    const { packages } = JSON.parse(await readFile(join(packageRoot, 'package-lock.json'), 'utf8'));
+    const needed = Object.keys(packages).filter(
+      (path) => path && !packages[path].dev && !packages[path].optional,
+    );
+    await execa('cp', ['-RH', '--parents', 'package.json', 'dist', 'sql', 'proxy', ...needed, user.root!], {
       cwd: packageRoot,
     });
     await execa('chown', ['-R', '65534', home]);

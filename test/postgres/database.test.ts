@@ -9,7 +9,7 @@ import { migrate } from '../../postgres/migrate.ts';
 import { defer } from '../support/cleanup.ts';
 import { connect, emptyDatabase, migratedDatabase } from '../support/databases.ts';
 import { fileWith } from '../support/files.ts';
-import { usePlainPools } from '../support/patient-pools.ts';
+import { usePlainPools } from '../support/patient-pools.mjs';
 import { startPostgres } from '../support/servers.ts';
 import { startTcpRelay } from '../support/tcp-relay.ts';
 

@@ -1,30 +1,29 @@
 // Makes this process's pools wait a moment for a busy connection before they open another. Each new one is a server
-// process with cold caches, and those cost a short test more than its own queries do. Child processes are left alone,
-// and so are a test's own handles, which have no time limit: their calls may be meant to race.
+// process with cold caches, and those cost a short test more than its own queries do. It leaves alone a test's own
+// handles, which have no time limit: their calls may be meant to race.
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import Pool from 'pg-pool';
-import { defer } from './cleanup.ts';
 
 /** A call that is blocked holds up no other for longer than this. */
 const patienceMs = 60;
 
 const { connect } = Pool.prototype;
-const queues = new WeakMap<object, (() => void)[]>();
+const queues = new WeakMap();
 
 const hasIdle = (pool) => pool.idleCount > pool.waitingCount;
 
 function queueOf(pool) {
   if (!queues.has(pool)) {
     queues.set(pool, []);
-    pool.on('release', () => setImmediate(() => hasIdle(pool) && queues.get(pool)![0]?.()));
+    pool.on('release', () => setImmediate(() => hasIdle(pool) && queues.get(pool)[0]?.()));
   }
-  return queues.get(pool)!;
+  return queues.get(pool);
 }
 
-/** For a test of the pools themselves. */
-export function usePlainPools(): void {
+/** For a test of the pools themselves. The function returned undoes it. */
+export function usePlainPools() {
   Pool.prototype.connect = connect;
-  defer(() => (Pool.prototype.connect = connectPatiently));
+  return () => (Pool.prototype.connect = connectPatiently);
 }
 
 Pool.prototype.connect = connectPatiently;
