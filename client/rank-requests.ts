@@ -1,4 +1,5 @@
 import type { Requests } from './batcher.ts';
+import { columnsHeaders, toStars } from './columns.ts';
 import { RankshardError } from './error.ts';
 import { isPhotoName, isPlainName, mostBytesOf } from './limits.ts';
 import type { Standing, UserStanding } from './types.ts';
@@ -22,8 +23,6 @@ interface UserColumns extends Columns {
   readonly photos: number[];
 }
 
-const headers = { accept: 'application/vnd.rankshard.columns+json, application/json' };
-
 /** How calls of `rank` travel. */
 export const rankRequests: Requests<string, Standing> = {
   alone: (id, query) => ({ method: 'GET', path: `/v1/photos/${segment('id', id)}/rank${query}` }),
@@ -37,7 +36,7 @@ export const rankRequests: Requests<string, Standing> = {
     method: 'POST',
     path: `/v1/ranks${query}`,
     body: JSON.stringify({ ids }),
-    headers,
+    headers: columnsHeaders,
   }),
 
   outcomes(reply, ids) {
@@ -70,7 +69,7 @@ export const userRankRequests: Requests<string, UserStanding> = {
     method: 'POST',
     path: `/v1/ranks/users${query}`,
     body: JSON.stringify({ users }),
-    headers,
+    headers: columnsHeaders,
   }),
 
   outcomes(reply, users) {
@@ -89,10 +88,6 @@ export const userRankRequests: Requests<string, UserStanding> = {
 
   mayBeOneCallsFault: () => false,
 };
-
-function toStars(rating: number | null = null): number | null {
-  return rating && rating / 10_000;
-}
 
 function fromColumns(
   { total, ids, ratings, ranks, ties, percentiles }: PhotoColumns,

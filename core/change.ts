@@ -72,6 +72,8 @@ export function forEachBoard(change: Change, visit: (tag: string, isOn: boolean)
 /** A write by this process. With no changes, it found its photos as they were at that position. */
 export interface OwnWrite {
   readonly position: number;
+  /** That of the outbox row there, if it is known. */
+  readonly token?: number;
   readonly changes: readonly Change[];
   readonly unchanged: readonly Change[];
 }

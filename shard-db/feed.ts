@@ -2,12 +2,17 @@ import { type Change, parseChanges } from '../core/change.ts';
 import type { OutboxPosition, Span } from '../core/positions.ts';
 import type { Shard } from './topology/shard.ts';
 
+export interface OutboxSpan extends Span {
+  /** Those of its rows, in order. */
+  readonly tokens: readonly number[];
+}
+
 export async function readOutbox(
   { database }: Shard,
   after: OutboxPosition,
   maxChanges: number,
-): Promise<Span | undefined> {
-  const [span] = await database.rows<Span>('read_outbox', after.position, after.token, maxChanges);
+): Promise<OutboxSpan | undefined> {
+  const [span] = await database.rows<OutboxSpan>('read_outbox', after.position, after.token, maxChanges);
   return span;
 }
 

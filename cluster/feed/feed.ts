@@ -9,6 +9,8 @@ import type { Signals, Topics } from '../process/signals.ts';
 
 export interface FeedBatch extends FeedHeader {
   readonly changes: readonly Change[];
+  /** Those of them that are more than votes. Asking for these is cheap at any time. */
+  readonly edits: readonly Change[];
 }
 
 /** How long it may hear nothing before it asks the index database. The feed is idle once it has not grown for a second. */
@@ -19,14 +21,17 @@ const gapMs = 20;
 const longestWaitMs = 100;
 /** About 20,000 changes. */
 const recentBytes = 2 * 1024 * 1024;
+/** Parsed changes are kept just for the followers that are in step. Kept longer, they cost more to collect than to parse. */
+const parsedBatches = 4;
 
 /**
  * This process's one window on the feed. Batches come by signal where they can, and by polling when it hears
- * nothing or finds a gap. However many followers there are, each batch is fetched and parsed once.
+ * nothing or finds a gap. However many followers there are, each batch is fetched once.
  */
 export class Feed {
   readonly #index: Database;
   readonly #recent = new LRUCache<number, FeedBatch>({ maxSize: recentBytes });
+  readonly #parsed = new LRUCache<FeedBatch, readonly Change[]>({ max: parsedBatches });
   readonly #reads = new Map<number, Promise<FeedBatch[]>>();
   readonly #news = new Condition();
   #end: FeedPosition = { batch: -1, token: 0 };
@@ -128,16 +133,25 @@ export class Feed {
     return batches;
   }
 
-  #remember({ header, body, changes: parsed }: Topics['feed']): FeedBatch {
-    let changes = header.kind === 'changes' ? parsed : [];
-    const batch = {
+  #remember({ header, body, changes: given }: Topics['feed']): FeedBatch {
+    const parsed = this.#parsed;
+    let edits: readonly Change[] | undefined;
+    const keep = (changes: readonly Change[]): readonly Change[] => {
+      parsed.set(batch, changes);
+      edits ??= changes.filter(({ kind }) => kind !== 'rated');
+      return changes;
+    };
+    // A command follows only the topology, and never asks for either.
+    const batch: FeedBatch = {
       ...header,
-      // A command follows only the topology, and never asks.
       get changes() {
-        changes ??= parseChanges(body);
-        return changes;
+        return header.kind === 'changes' ? (parsed.get(batch) ?? keep(parseChanges(body))) : [];
+      },
+      get edits() {
+        return edits ?? this.changes.filter(({ kind }) => kind !== 'rated');
       },
     };
+    if (given) keep(given);
     this.#recent.set(batch.batch, batch, { size: 1000 + body.length });
     return batch;
   }

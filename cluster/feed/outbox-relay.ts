@@ -1,10 +1,11 @@
-import { parseChanges } from '../../core/change.ts';
+import { LRUCache } from 'lru-cache';
+import { type Change, type OwnWrite, parseChanges } from '../../core/change.ts';
 import type { OutboxPosition } from '../../core/positions.ts';
 import { isProblem, Problem } from '../../core/problem.ts';
 import { readProgress } from '../../index-db/feed/batches.ts';
 import { applyRatingCommands } from '../../index-db/ranking/counters.ts';
 import { RatingCommands } from '../../index-db/ranking/rating-commands.ts';
-import { readOutbox } from '../../shard-db/feed.ts';
+import { type OutboxSpan, readOutbox } from '../../shard-db/feed.ts';
 import type { Shard } from '../../shard-db/topology/shard.ts';
 import type { TopologyDeps } from '../topology/deps.ts';
 
@@ -28,12 +29,22 @@ const checkpointKeptMs = 1000;
 export class OutboxRelay {
   readonly #deps: Pick<TopologyDeps, 'index' | 'signals'>;
   readonly #shard: Shard;
+  /** The records of this process's own rows, by token, until they are relayed. */
+  readonly #own = new LRUCache<number, readonly Change[]>({
+    maxSize: 2 * maxChangesPerSpan,
+    sizeCalculation: ({ length }) => length,
+  });
   #known: { readonly checkpoint: OutboxPosition; readonly atMs: number } | undefined;
   #changesPerSpan = maxChangesPerSpan;
 
   constructor(deps: Pick<TopologyDeps, 'index' | 'signals'>, shard: Shard) {
     this.#deps = deps;
     this.#shard = shard;
+  }
+
+  /** Spares it the parsing of a row that this process has just written. */
+  expect({ token, changes }: OwnWrite): void {
+    if (token !== undefined && changes.length > 0) this.#own.set(token, changes);
   }
 
   /** Relays the next span, if there is one. Throws `rewound` if the shard or the index database was restored. */
@@ -51,7 +62,7 @@ export class OutboxRelay {
         return { ...again, hasMore: false };
       }
       const { index, signals } = this.#deps;
-      const changes = parseChanges(span.changes);
+      const changes = this.#changesOf(span);
       const batch = await applyRatingCommands(
         index,
         this.#shard.id,
@@ -72,6 +83,12 @@ export class OutboxRelay {
       if (isProblem(error, 'unavailable')) this.#changesPerSpan = Math.ceil(this.#changesPerSpan / 2);
       throw error;
     }
+  }
+
+  #changesOf({ tokens, changes }: OutboxSpan): readonly Change[] {
+    const rows = tokens.map((token) => this.#own.get(token));
+    for (const token of tokens) this.#own.delete(token);
+    return rows.every((row) => row !== undefined) ? ([] as Change[]).concat(...rows) : parseChanges(changes);
   }
 
   async #readCheckpoint(): Promise<OutboxPosition> {

@@ -30,6 +30,7 @@ export function relay(
     written.wake();
   };
   signals.on('outbox', onWrite, signal);
+  signals.on('written', ({ shard: id, write }) => id === shard.id && outbox.expect(write), signal);
   signals.on('hurry', written.wake, signal);
   signals.on('hurry', hurried.wake, signal);
 

@@ -1,4 +1,4 @@
-import { type Change, forEachBoard } from '../../core/change.ts';
+import { forEachBoard } from '../../core/change.ts';
 import { WakeSignal } from '../../core/condition.ts';
 import { slotOf } from '../../core/hash.ts';
 import type { FeedPosition } from '../../core/positions.ts';
@@ -62,15 +62,11 @@ export function keepTagEntries(
   );
 }
 
-function retaggingsIn({ changes }: FeedBatch): Change[] {
-  return changes.filter(({ kind }) => kind !== 'rated');
-}
-
 /** As many batches as make one call, and at least one. */
 function firstBatches(batches: readonly FeedBatch[]): readonly FeedBatch[] {
   let changes = 0;
   const over = batches.findIndex((batch) => {
-    changes += retaggingsIn(batch).length;
+    changes += batch.edits.length;
     return changes > changesPerCall;
   });
   return over < 0 ? batches : batches.slice(0, Math.max(over, 1));
@@ -79,7 +75,7 @@ function firstBatches(batches: readonly FeedBatch[]): readonly FeedBatch[] {
 /** The last word on each photo under each tag that lies in these ranges. */
 function entriesOf(batches: readonly FeedBatch[], ranges: readonly SlotRange[]): TagEntryChange[] {
   const entries = new Map<string, TagEntryChange>();
-  for (const change of batches.flatMap(retaggingsIn)) {
+  for (const change of batches.flatMap(({ edits }) => edits)) {
     forEachBoard(change, (tag, belongs) => {
       const [slot, { photo }] = [slotOf(tag), change];
       if (ranges.some((range) => holdsSlot(range, slot)))

@@ -105,11 +105,11 @@ export class Writes {
     return batchersByShard<Item, Result>(
       async (shard, items) => {
         if (this.#contests?.hasNewsFor(shard)) await this.#contests.tellTime(shard);
-        const { writtenAt, changes, unchanged = [], results } = await write(shard, items);
+        const { writtenAt, token, changes, unchanged = [], results } = await write(shard, items);
         this.#signals.emit('outbox', shard.id);
         this.#signals.emit('written', {
           shard: shard.id,
-          write: { position: writtenAt.position, changes, unchanged },
+          write: { position: writtenAt.position, token, changes, unchanged },
         });
         return results;
       },

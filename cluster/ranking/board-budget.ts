@@ -1,6 +1,7 @@
 import { isGlobal } from '../../core/board-spec.ts';
 import { limits } from '../../core/limits.ts';
-import { type Boards, type Family, type KeptBoard, latestName } from './boards.ts';
+import { type Boards, latestName } from './boards.ts';
+import type { Family, KeptBoard } from './family.ts';
 
 const idleMs = 600_000;
 /** What a board costs beside its entries. */

@@ -3,7 +3,8 @@ import { slotCount } from '../../core/hash.ts';
 import { Problem } from '../../core/problem.ts';
 import { Board } from './board.ts';
 import { trimBoards } from './board-budget.ts';
-import { type BoardKind, type KeptBoard, latestName } from './boards.ts';
+import { type BoardKind, latestName } from './boards.ts';
+import type { KeptBoard } from './family.ts';
 import type { Loader } from './loader.ts';
 import type { PhotoTable } from './photo-table.ts';
 import { inSpans, StepRunner, type Steps } from './steps.ts';
@@ -48,7 +49,7 @@ export class BoardBuilder {
     this.#waitingFiltered += Number(isFiltered);
     kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept))
       .then(
-        () => void Object.assign(kept, { building: undefined, builtAtMs: performance.now() }),
+        () => boards.finish(kept),
         (error) => {
           boards.drop(kept);
           throw error;

@@ -1,11 +1,12 @@
 import type { BoardSpec } from '../../core/board-spec.ts';
+import type { Rating } from '../../core/rating.ts';
 import type { SortKey } from '../../core/sort-key.ts';
 import type { Ranking, Tie } from '../../core/standing.ts';
 import { orders, type ValueOf } from './orders.ts';
 import type { PhotoTable } from './photo-table.ts';
 import { radixSort } from './radix-sort.ts';
 import type { Row } from './row-index.ts';
-import { chunkSize, SortedList } from './sorted-list.ts';
+import { type ListChange, newChunkSize, SortedList } from './sorted-list.ts';
 import type { Steps } from './steps.ts';
 import { TimeSpan } from './time-span.ts';
 
@@ -21,8 +22,16 @@ export interface LiveBoard {
   enter(row: Row): void;
 }
 
-/** Leaves each chunk room to grow before it splits. */
-const firstChunkSize = chunkSize * 0.75;
+/** What votes did to a photo that is not hidden. */
+export interface Move {
+  readonly row: Row;
+  readonly addedMs: number;
+  readonly oldRating: Rating | null;
+  readonly oldVotes: number;
+  readonly rating: Rating | null;
+  readonly votes: number;
+}
+
 const insertsPerStep = 256;
 
 /**
@@ -31,7 +40,8 @@ const insertsPerStep = 256;
  */
 export class Board implements LiveBoard, Ranking {
   readonly span: TimeSpan;
-  readonly value: ValueOf;
+  readonly value: (row: Row) => number;
+  readonly #valueOf: ValueOf;
   readonly #table: PhotoTable;
   /** Without a tag, every photo that it admits is on it. */
   readonly #isOfAllPhotos: boolean;
@@ -42,10 +52,15 @@ export class Board implements LiveBoard, Ranking {
   #changed: Map<Row, boolean> | undefined = new Map();
 
   constructor(table: PhotoTable, spec: BoardSpec) {
-    const value = orders[spec.order](table, spec);
-    const direction = spec.order === 'latest' ? -1 : 1;
+    const isLatest = spec.order === 'latest';
+    const valueOf = orders[spec.order](spec);
+    // The order `latest` needs no look into the table.
+    const value = (row: Row): number =>
+      isLatest ? 0 : valueOf(table.rating(row), table.votes(row), table.addedMs(row));
+    const direction = isLatest ? -1 : 1;
     this.span = new TimeSpan(spec);
     this.value = value;
+    this.#valueOf = valueOf;
     this.#table = table;
     this.#isOfAllPhotos = spec.tag === undefined;
     this.#minVotes = spec.minVotes;
@@ -83,8 +98,8 @@ export class Board implements LiveBoard, Ranking {
     });
     if (isLatest) sorted.reverse();
 
-    for (let start = 0; start < sorted.length; start += firstChunkSize) {
-      const chunk = sorted.subarray(start, start + firstChunkSize);
+    for (let start = 0; start < sorted.length; start += newChunkSize) {
+      const chunk = sorted.subarray(start, start + newChunkSize);
       this.#rows.append(changed.size === 0 ? chunk : chunk.filter((row) => !changed.has(row)));
       yield;
     }
@@ -99,7 +114,7 @@ export class Board implements LiveBoard, Ranking {
   }
 
   leave(row: Row): void {
-    if (this.admits(row)) this.#rows.remove(row);
+    if (this.#changed ? this.has(row) : this.admits(row)) this.#rows.remove(row);
     this.#changed?.set(row, false);
   }
 
@@ -108,10 +123,23 @@ export class Board implements LiveBoard, Ranking {
     else if (this.admits(row)) this.#rows.insert(row);
   }
 
+  /** A `leave` and an `enter` for each of these moves, which the table has already. It must be built. */
+  move(moves: readonly Move[]): void {
+    const changes: ListChange[] = [];
+    for (const { row: item, addedMs, oldRating, oldVotes, rating, votes } of moves) {
+      const key = this.#direction * addedMs;
+      if (this.#passes(oldVotes, addedMs))
+        changes.push({ item, value: this.#valueOf(oldRating, oldVotes, addedMs), key, sign: -1 });
+      if (this.#passes(votes, addedMs))
+        changes.push({ item, value: this.#valueOf(rating, votes, addedMs), key, sign: 1 });
+    }
+    this.#rows.change(changes);
+  }
+
   /** Whether a photo passes the filter, leaving the tag aside. */
   admits(row: Row): boolean {
     const table = this.#table;
-    return !table.isHidden(row) && table.votes(row) >= this.#minVotes && this.span.holds(table.addedMs(row));
+    return !table.isHidden(row) && this.#passes(table.votes(row), table.addedMs(row));
   }
 
   above(value: number): number {
@@ -124,6 +152,11 @@ export class Board implements LiveBoard, Ranking {
 
   has(row: Row): boolean {
     return this.admits(row) && this.#rows.has(row);
+  }
+
+  /** While it is being built, any photo may turn out to be on it. */
+  mayHave(row: Row): boolean {
+    return this.#changed !== undefined || this.has(row);
   }
 
   /** A photo's tie, if it is on the board. */
@@ -158,5 +191,9 @@ export class Board implements LiveBoard, Ranking {
 
   slice(start: number, end: number): Uint32Array {
     return this.#rows.slice(start, end);
+  }
+
+  #passes(votes: number, addedMs: number): boolean {
+    return votes >= this.#minVotes && this.span.holds(addedMs);
   }
 }

@@ -1,42 +1,20 @@
 import { type BoardSpec, boardSpec } from '../../core/board-spec.ts';
-import type { Board, LiveBoard } from './board.ts';
-import type { Row } from './row-index.ts';
+import { Board, type LiveBoard } from './board.ts';
+import { Family, type KeptBoard } from './family.ts';
 import type { UserBoard } from './user-board.ts';
 
 export type BoardKind = 'photos' | 'users';
 
-/** A board that a proxy keeps, or is about to build. */
-export interface KeptBoard {
-  readonly spec: BoardSpec;
-  readonly name: string;
-  readonly family: Family;
-  /** From the start of its build on. */
-  board: LiveBoard | undefined;
-  /** Until it is built. */
-  building: Promise<void> | undefined;
-  reads: number;
-  readAtMs: number;
-  builtAtMs: number;
-}
-
-/** The boards of one tag, or of all photos. */
-export class Family {
-  readonly boards: Map<string, KeptBoard> = new Map();
-  /** All its photos that are not hidden, newest first. The other boards are built from this one, and a vote cannot move it. */
-  latest: Board | undefined;
-  others: LiveBoard[] = [];
-}
-
 /** Rolling a board past more photos than this would hold up other requests, so it is built again instead. */
 const maxExpiring = 10_000;
 
-/** The boards that a proxy keeps, and the way by which a change reaches those that it touches. */
+/** The boards that a proxy keeps. */
 export class Boards {
-  readonly #ofAll = new Family();
+  readonly ofAll: Family = new Family(true);
   readonly #byTag = new Map<string, Family>();
 
   get all(): KeptBoard[] {
-    return [this.#ofAll, ...this.#byTag.values()].flatMap(({ boards }) => [...boards.values()]);
+    return [this.ofAll, ...this.#byTag.values()].flatMap(({ boards }) => [...boards.values()]);
   }
 
   get tags(): string[] {
@@ -68,7 +46,7 @@ export class Boards {
 
   /** Makes the entry of a board that is yet to be built. */
   add(kind: BoardKind, spec: BoardSpec): KeptBoard {
-    const family = this.#familyOf(spec.tag) ?? new Family();
+    const family = this.#familyOf(spec.tag) ?? new Family(false);
     if (spec.tag !== undefined) this.#byTag.set(spec.tag, family);
     const name = nameOf(kind, spec);
     const readAtMs = performance.now();
@@ -90,13 +68,21 @@ export class Boards {
   attach(kept: KeptBoard, board: LiveBoard): void {
     kept.board = board;
     if (kept.name === latestName) kept.family.latest = board as Board;
-    else kept.family.others.push(board);
+    else kept.family.add(board);
+  }
+
+  /** From now on, the board may be read. */
+  finish(kept: KeptBoard): void {
+    const { board, family } = kept;
+    kept.building = undefined;
+    kept.builtAtMs = performance.now();
+    if (board instanceof Board && kept.name !== latestName) family.defer(board);
   }
 
   /** A tag's other boards go with its `latest`. */
   drop({ spec, name, family, board }: KeptBoard): void {
     family.boards.delete(name);
-    family.others = family.others.filter((other) => other !== board);
+    family.remove(board);
     if (name !== latestName && family.boards.size > 0) return;
     family.latest = undefined;
     if (spec.tag !== undefined && this.#byTag.get(spec.tag) === family) this.#byTag.delete(spec.tag);
@@ -114,44 +100,30 @@ export class Boards {
       this.drop(kept);
       return false;
     }
+    kept.family.settle();
     for (const row of latest.slice(start, end)) board.leave(row);
     span.sinceMs = sinceMs;
     return true;
   }
 
-  /** Call before a photo's row changes, with every tag that it may have. */
-  leave(row: Row, tags: readonly string[], isVote: boolean, isEntry = false): void {
-    this.#forEachFamily(tags, isEntry, ({ latest, others }) => {
-      if (others.length > 0 && (isVote || (latest as Board).has(row))) {
-        for (const board of others) board.leave(row);
-      }
-      if (!isVote) latest?.leave(row);
-    });
-  }
-
-  /** Call after a photo's row has changed. */
-  enter(row: Row, tags: readonly string[], isVote: boolean, isEntry = false): void {
-    this.#forEachFamily(tags, isEntry, ({ latest, others }) => {
-      if (!isVote) latest?.enter(row);
-      for (const board of others) board.enter(row);
-    });
-  }
-
-  #forEachFamily(tags: readonly string[], isEntry: boolean, visit: (family: Family) => void): void {
-    if (!isEntry) visit(this.#ofAll);
-    if (this.#byTag.size === 0) return;
+  /** The families that a photo with these tags is in. An entry is not among all photos. */
+  familiesOf(tags: readonly string[], isEntry: boolean): Family[] {
+    const families: Family[] = isEntry ? [] : [this.ofAll];
+    if (this.#byTag.size === 0) return families;
     for (const tag of tags) {
       const family = this.#byTag.get(tag);
-      if (family) visit(family);
+      if (family) families.push(family);
     }
+    return families;
   }
 
   #familyOf(tag: string | undefined): Family | undefined {
-    return tag === undefined ? this.#ofAll : this.#byTag.get(tag);
+    return tag === undefined ? this.ofAll : this.#byTag.get(tag);
   }
 
   #read(kept: KeptBoard | undefined): LiveBoard | undefined {
     if (!kept || kept.building || !this.roll(kept)) return undefined;
+    if (kept.board !== kept.family.latest) kept.family.settle();
     kept.reads++;
     kept.readAtMs = performance.now();
     return kept.board;

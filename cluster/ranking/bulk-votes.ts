@@ -2,11 +2,11 @@ import { eachAtOnce } from '../../core/each-at-once.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
 import { isProblem, noSuchPhoto, Problem } from '../../core/problem.ts';
 import { parseRating } from '../../core/scale.ts';
-import type { BulkVote, VoteReply } from '../../core/schemas/votes.ts';
+import type { BulkVote } from '../../core/schemas/votes.ts';
 import { parseOptionalTag } from '../../core/tag.ts';
 import type { VoteWrite } from '../../shard-db/photos/writes.ts';
 import { findId, idOf, isKey } from './photo-names.ts';
-import { castVotes, type VoteDeps } from './ranked-votes.ts';
+import { castVotes, type RankedVote, type VoteDeps } from './ranked-votes.ts';
 import type { View } from './view.ts';
 
 /** A vote, and the name under which its photo was given. */
@@ -37,7 +37,7 @@ export function parseBulkVote(
 export async function castNamedVotes(
   deps: VoteDeps,
   votes: readonly (NamedVote | Problem)[],
-): Promise<(VoteReply | Problem)[]> {
+): Promise<(RankedVote | Problem)[]> {
   const results = await castVotes(deps, votes);
   const missed: { vote: NamedVote; name: string; place: number }[] = [];
   votes.forEach((vote, place) => {

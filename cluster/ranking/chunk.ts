@@ -15,26 +15,35 @@ const fewUnsorted = 32;
 const overheadBytes = 280;
 const unknown = -1;
 
+/** Scratch space for a purge: 1 at the low bits of each item that is to go, which spares the others a search. */
+const mayGo = new Uint8Array(4096);
+/** Keeps the compiler from dropping a read. */
+const prefetched = new Uint32Array(1);
+
 /**
- * A stretch of a sorted list. Looking up an item's value is a cache miss, so a chunk does it as seldom as it can:
+ * A stretch of a sorted list. Reading its entries, or an item's value, is a cache miss, so a chunk does both as seldom as it
+ * can. Each entry is an item shifted left by one bit, and they come in two parts:
  *
- * - A new item waits unsorted at the end, until the chunk is read. Most chunks of a long list seldom are.
- * - Each entry is an item shifted left by one bit. That bit says that it ties with the entry before it.
+ * - First the sorted ones. Their bit says that an item ties with the one before it.
+ * - Then a log of the changes since. Its bit marks a tombstone, which removes an earlier entry. The tombstones are purged
+ *   when the chunk is full, and the log is sorted in only when the chunk is read. Most chunks of a long list seldom are.
  */
 export class Chunk {
   readonly #ordering: Ordering;
   #entries: Uint32Array;
+  /** How many entries are in use. That is the size, and two more for each tombstone. */
+  #length: number;
   #size: number;
   #sortedCount = 0;
   #firstTieEnd = unknown;
   #lastTieStart = unknown;
 
-  /** The items must be in order. */
-  constructor(ordering: Ordering, items: Uint32Array) {
+  /** The items must be in order. Pass their values if they are at hand. */
+  constructor(ordering: Ordering, items: Uint32Array, values: Float64Array = valuesOf(ordering, items)) {
     this.#ordering = ordering;
     this.#entries = new Uint32Array(withRoom(items.length));
-    this.#size = items.length;
-    this.#fill(items);
+    this.#length = this.#size = items.length;
+    this.#fill(items, values);
   }
 
   get size(): number {
@@ -59,25 +68,28 @@ export class Chunk {
     return this.#lastTieStart;
   }
 
+  /** Starts to bring the end of its log into the processor's cache. */
+  prefetch(): void {
+    prefetched[0] = this.#entries[this.#length - 1] as number;
+  }
+
   add(item: number): void {
-    if (this.#size === this.#entries.length) this.#refit();
-    this.#entries[this.#size++] = item << 1;
+    this.#log(item << 1);
+    this.#size++;
   }
 
-  /** Returns whether the item was here. `near`, here and below, is a guess at its place: from 0, the start, to 1. */
-  remove(item: number, near: number): boolean {
-    const at = this.#scan(item, near);
-    if (at < 0) return false;
-    const entries = this.#entries;
-    if (at + 1 < this.#sortedCount && !this.#tiesWithPrevious(at)) (entries[at + 1] as number) &= ~1;
-    entries.copyWithin(at, at + 1, this.#size--);
-    if (at < this.#sortedCount) this.#sortedCount--;
-    this.#firstTieEnd = this.#lastTieStart = unknown;
-    if (entries.length > withRoom(withRoom(this.#size))) this.#refit();
-    return true;
+  /** The item must be here. */
+  remove(item: number): void {
+    this.#log((item << 1) | 1);
+    this.#size--;
   }
 
+  /** `near`, here and below, is a guess at the item's place: from 0, the start, to 1. */
   has(item: number, near: number): boolean {
+    const entries = this.#entries;
+    for (let at = this.#length - 1; at >= this.#sortedCount; at--) {
+      if ((entries[at] as number) >>> 1 === item) return ((entries[at] as number) & 1) === 0;
+    }
     return this.#scan(item, near) >= 0;
   }
 
@@ -116,11 +128,11 @@ export class Chunk {
     return ((this.#entries[at] as number) & 1) === 1;
   }
 
-  /** Looks outwards from a guess. That is quicker than a binary search, which would look up a value at each step. */
+  /** Looks through the sorted entries, outwards from a guess. That is quicker than a binary search, which would look up a value at each step. */
   #scan(item: number, near: number): number {
     const entries = this.#entries;
-    const size = this.#size;
-    let up = Math.floor(near * this.#sortedCount) | 0;
+    const size = this.#sortedCount;
+    let up = Math.floor(near * size) | 0;
     let down = up - 1;
     for (; down >= 0 && up < size; down--, up++) {
       if ((entries[up] as number) >>> 1 === item) return up;
@@ -143,8 +155,57 @@ export class Chunk {
     return low;
   }
 
+  #log(entry: number): void {
+    if (this.#length === this.#entries.length) {
+      this.#purge();
+      this.#refit();
+    }
+    this.#entries[this.#length++] = entry;
+  }
+
+  /** Drops each tombstone, and the first entry of its item. */
+  #purge(): void {
+    const [entries, length, sortedCount] = [this.#entries, this.#length, this.#sortedCount];
+    if (length === this.#size) return;
+    const going: number[] = [];
+    let end = sortedCount;
+    for (let at = sortedCount; at < length; at++) {
+      const entry = entries[at] as number;
+      if (entry & 1) going.push(entry >>> 1);
+      else entries[end++] = entry;
+    }
+
+    for (const item of going) mayGo[item % mayGo.length] = 1;
+    this.#length = 0;
+    // An item ties with the one that is now before it only if all that went from between them tied too.
+    for (let at = 0, mask = ~0; at < end; at++) {
+      const entry = entries[at] as number;
+      if (mayGo[(entry >>> 1) % mayGo.length] === 1 && takeOut(going, entry >>> 1)) {
+        mask &= entry | ~1;
+        if (at < sortedCount) this.#sortedCount--;
+      } else {
+        entries[this.#length++] = entry & mask;
+        mask = ~0;
+      }
+    }
+    mayGo.fill(0);
+    this.#firstTieEnd = this.#lastTieStart = unknown;
+  }
+
+  /** Changes the room that is left for the log, if it has come to be far from the usual. */
+  #refit(): void {
+    const usual = withRoom(this.#size) - this.#size;
+    const room = this.#entries.length - this.#size;
+    if (room >= usual / 2 && room <= usual * 2) return;
+    const entries = this.#entries.subarray(0, this.#size);
+    this.#entries = new Uint32Array(withRoom(this.#size));
+    this.#entries.set(entries);
+  }
+
   #sort(): void {
-    if (this.#sortedCount === this.#size) return;
+    if (this.#sortedCount === this.#length) return;
+    this.#purge();
+    this.#refit();
     if (this.#size - this.#sortedCount > fewUnsorted) this.#sortAll();
     while (this.#sortedCount < this.#size) this.#sortNext();
     this.#firstTieEnd = this.#lastTieStart = unknown;
@@ -153,20 +214,21 @@ export class Chunk {
   #sortAll(): void {
     const ordering = this.#ordering;
     const items = this.#entries.subarray(0, this.#size).map((entry) => entry >>> 1);
-    const values = Float64Array.from(items).map((item) => ordering.value(item));
+    const values = valuesOf(ordering, items);
     const inOrder = (a: number, b: number): number =>
       (values[b] as number) - (values[a] as number) ||
       (ordering.winsTie(items[a] as number, items[b] as number) ? -1 : 1);
-    this.#fill([...items.keys()].sort(inOrder).map((at) => items[at] as number));
+    const places = [...items.keys()].sort(inOrder);
+    this.#fill(
+      places.map((at) => items[at] as number),
+      places.map((at) => values[at] as number),
+    );
   }
 
   /** Stores all its items, which are in order. */
-  #fill(items: ArrayLike<number>): void {
-    for (let at = 0, previous = NaN; at < items.length; at++) {
-      const item = items[at] as number;
-      const value = this.#ordering.value(item);
-      this.#entries[at] = (item << 1) | Number(value === previous);
-      previous = value;
+  #fill(items: ArrayLike<number>, values: ArrayLike<number>): void {
+    for (let at = 0; at < items.length; at++) {
+      this.#entries[at] = ((items[at] as number) << 1) | Number(at > 0 && values[at] === values[at - 1]);
     }
     this.#sortedCount = items.length;
   }
@@ -183,18 +245,25 @@ export class Chunk {
     entries.copyWithin(at + 1, at, this.#sortedCount++);
     entries[at] = (item << 1) | (at > 0 ? tiesWith(at - 1) : 0);
   }
-
-  #refit(): void {
-    const entries = this.#entries.subarray(0, this.#size);
-    this.#entries = new Uint32Array(withRoom(this.#size));
-    this.#entries.set(entries);
-  }
 }
 
 /** Whether an item lies before the place that a value and `tiedBefore` name. */
 export function isBefore(item: number, itemValue: number, value: number, tiedBefore: TiedBefore): boolean {
   if (itemValue !== value) return itemValue > value;
   return typeof tiedBefore === 'boolean' ? tiedBefore : tiedBefore(item);
+}
+
+function valuesOf(ordering: Ordering, items: Uint32Array): Float64Array {
+  const values = new Float64Array(items.length);
+  for (let at = 0; at < items.length; at++) values[at] = ordering.value(items[at] as number);
+  return values;
+}
+
+/** Removes an item once from a list in no order. Returns whether it was there. */
+function takeOut(items: number[], item: number): boolean {
+  const at = items.indexOf(item);
+  if (at >= 0) items[at] = -1;
+  return at >= 0;
 }
 
 function withRoom(size: number): number {

@@ -15,41 +15,51 @@ export interface VoteDeps {
   readonly view: View;
 }
 
+/** A photo as a vote left it. */
+export interface RankedVote {
+  readonly state: Change;
+  readonly rank: number | null;
+}
+
 /** Casts or removes a vote, and ranks the photo as that left it. */
 export async function castVote(deps: VoteDeps, vote: VoteWrite): Promise<VoteReply> {
-  return replyTo(deps.view, await deps.writes.vote(vote));
+  return toVoteReply(await ranked(deps.view, await deps.writes.vote(vote)));
 }
 
 /** Casts votes as if in order. A problem stays in its place. */
 export async function castVotes(
   deps: VoteDeps,
   votes: readonly (VoteWrite | Problem)[],
-): Promise<(VoteReply | Problem)[]> {
+): Promise<(RankedVote | Problem)[]> {
   const states = await deps.writes.votes(
     votes.filter((each): each is VoteWrite => !(each instanceof Problem)),
   );
   let next = 0;
   return eachAtOnce(votes, (vote) => {
     const state = vote instanceof Problem ? vote : (states[next++] as Change | Problem);
-    return state instanceof Problem ? state : replyTo(deps.view, state);
+    return state instanceof Problem ? state : ranked(deps.view, state);
   });
 }
 
-/** It waits only for a photo that this proxy has not loaded yet, or a contest's board that it has not built. */
-function replyTo(view: View, state: Change): VoteReply | Promise<VoteReply> {
-  const { photo, rating, previousRating, average, votes, hidden } = state;
-  const withRank = (rank: number | null): VoteReply => ({
-    id: formatPhotoId(photo),
-    rating: toStars(rating),
-    previousRating: toStars(previousRating),
-    average: toStars(average),
-    votes,
+export function toVoteReply({ state, rank }: RankedVote): VoteReply {
+  return {
+    id: formatPhotoId(state.photo),
+    rating: toStars(state.rating),
+    previousRating: toStars(state.previousRating),
+    average: toStars(state.average),
+    votes: state.votes,
     rank,
-  });
+  };
+}
+
+/** It waits only for a photo that this proxy has not loaded yet, or a contest's board that it has not built. */
+function ranked(view: View, state: Change): RankedVote | Promise<RankedVote> {
+  const { photo, rating, hidden } = state;
+  const withRank = (rank: number | null): RankedVote => ({ state, rank });
   if (isEntry(photo)) {
     const rank = rankOfEntry(view, state);
     return rank instanceof Promise ? rank.then(withRank) : withRank(rank);
   }
-  const reply = (): VoteReply => withRank(rating === null || hidden ? null : view.rankOf(photo, rating));
-  return view.canRank(photo) ? reply() : view.lookUp([photo]).then(reply);
+  const rankNow = (): RankedVote => withRank(rating === null || hidden ? null : view.rankOf(photo, rating));
+  return view.canRank(photo) ? rankNow() : view.lookUp([photo]).then(rankNow);
 }

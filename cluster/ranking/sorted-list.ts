@@ -4,6 +4,16 @@ import { Chunk, isBefore, type Ordering, type TiedBefore } from './chunk.ts';
 
 /** A chunk splits in two when it passes this size, and joins a neighbour when both fit in half of it. */
 export const chunkSize = 512;
+/** Leaves a chunk room to grow before it splits. */
+export const newChunkSize = chunkSize * 0.75;
+
+/** An item to insert (1) or to remove (-1), with the value and the tie key that it had then. */
+export interface ListChange {
+  readonly item: number;
+  readonly value: number;
+  readonly key: number;
+  readonly sign: 1 | -1;
+}
 
 /**
  * Whole numbers below 2³¹, in order and with their positions. They lie in chunks, and the running totals of the chunks' sizes
@@ -11,20 +21,22 @@ export const chunkSize = 512;
  */
 export class SortedList {
   readonly #ordering: Ordering;
-  readonly #chunks: Chunk[] = [];
+  /** None is empty, unless it is the only one. */
+  readonly #chunks: Chunk[];
   /**
    * Each chunk's first item, with its value and its tie key, so that finding a chunk looks into none. The first chunk takes whatever comes before
    * the second, so what is noted of it may be out of date.
    */
-  readonly #firstItems: number[] = [];
-  readonly #firstValues: number[] = [];
-  readonly #firstKeys: number[] = [];
+  readonly #firstItems: number[] = [-1];
+  readonly #firstValues: number[] = [Infinity];
+  readonly #firstKeys: number[] = [-Infinity];
   /** Where each chunk starts. It is made again on first use after the chunks have split or joined. */
   #knownStarts: RunningTotals | undefined;
   #size = 0;
 
   constructor(ordering: Ordering) {
     this.#ordering = ordering;
+    this.#chunks = [new Chunk(ordering, new Uint32Array())];
   }
 
   get size(): number {
@@ -36,42 +48,32 @@ export class SortedList {
   }
 
   /** Adds up to `chunkSize` items, which are in order and follow all that are here. */
-  append(items: Uint32Array): void {
-    if (items.length > 0) this.#replaceChunks(this.#chunks.length, 0, items);
+  append(items: Uint32Array, values?: Float64Array): void {
+    if (items.length === 0) return;
+    const chunks = [new Chunk(this.#ordering, items, values)];
+    if (this.#size === 0) this.#replaceChunks(0, 1, chunks);
+    else this.#replaceChunks(this.#chunks.length, 0, chunks);
     this.#size += items.length;
   }
 
   insert(item: number): void {
-    if (this.#size === 0) {
-      this.append(Uint32Array.of(item));
-      return;
-    }
-    const index = this.#chunkFor(item, this.#ordering.value(item));
-    const chunk = this.#chunk(index);
-    chunk.add(item);
-    this.#resize(index, 1);
-    if (chunk.size <= chunkSize) return;
-    const items = this.#itemsFrom(index, 0, chunk.size);
-    this.#replaceChunks(index, 1, items.subarray(0, chunkSize / 2), items.subarray(chunkSize / 2));
+    this.#changeOne(item, 1);
   }
 
-  /** Does nothing if the item is not here. */
+  /** The item must be here. */
   remove(item: number): void {
-    const value = this.#ordering.value(item);
-    const index = this.#chunkFor(item, value);
-    const chunk = this.#chunks[index];
-    if (!chunk?.remove(item, this.#guess(index, item, value))) return;
-    this.#resize(index, -1);
+    this.#changeOne(item, -1);
+  }
 
-    const pairSize = chunk.size + (this.#chunks[index === 0 ? 1 : index - 1]?.size ?? Infinity);
-    const pair = Math.max(0, index - 1);
-    if (chunk.size === 0) {
-      this.#replaceChunks(index, 1);
-    } else if (pairSize <= chunkSize / 2) {
-      this.#replaceChunks(pair, 2, this.#itemsFrom(pair, 0, pairSize));
-    } else if (item === this.#firstItems[index]) {
-      this.#replaceFirsts(index, 1, [chunk.itemAt(0)]);
-    }
+  /** Inserts and removes items in turn. The last change of each must give it the order that it has now. */
+  change(changes: readonly ListChange[]): void {
+    if (changes.length === 0) return;
+    // Each pass is a short loop, so that its cache misses overlap.
+    const indexes = changes.map(({ item, value, key }) => this.#chunkFor(item, value, key));
+    for (const index of indexes) this.#chunk(index).prefetch();
+    const toMend = indexes.filter((index, at) => this.#changeIn(index, changes[at] as ListChange));
+    // Mending reads values, which are right only once every change is in its chunk.
+    for (const index of new Set(toMend.sort((a, b) => b - a))) this.#mend(index);
   }
 
   has(item: number): boolean {
@@ -149,12 +151,12 @@ export class SortedList {
   }
 
   /** The only chunk that could hold an item. */
-  #chunkFor(item: number, value: number): number {
-    const key = this.#ordering.tieKey(item);
+  #chunkFor(item: number, value: number, key: number = this.#ordering.tieKey(item)): number {
     return this.#findChunk(value, (index) => {
-      const first = this.#firstItems[index] as number;
       const firstKey = this.#firstKeys[index] as number;
-      return firstKey === key ? first === item || this.#ordering.winsTie(first, item) : firstKey < key;
+      if (firstKey !== key) return firstKey < key;
+      const first = this.#firstItems[index] as number;
+      return first === item || this.#ordering.winsTie(first, item);
     });
   }
 
@@ -181,22 +183,60 @@ export class SortedList {
     return share > 0 ? Math.min(share, 1) : 0;
   }
 
-  #resize(index: number, change: number): void {
-    this.#size += change;
-    this.#knownStarts?.add(index, change);
+  #changeOne(item: number, sign: 1 | -1): void {
+    const index = this.#chunkFor(item, this.#ordering.value(item));
+    if (this.#changeIn(index, { item, sign })) this.#mend(index);
   }
 
-  #replaceChunks(index: number, count: number, ...runs: Uint32Array[]): void {
-    this.#chunks.splice(index, count, ...runs.map((items) => new Chunk(this.#ordering, items)));
-    this.#replaceFirsts(
-      index,
-      count,
-      runs.map((items) => items[0] as number),
+  /** Returns whether the chunk then needs mending. */
+  #changeIn(index: number, { item, sign }: Pick<ListChange, 'item' | 'sign'>): boolean {
+    const chunk = this.#chunk(index);
+    this.#size += sign;
+    this.#knownStarts?.add(index, sign);
+    if (sign > 0) {
+      chunk.add(item);
+      return chunk.size > chunkSize;
+    }
+    chunk.remove(item);
+    return chunk.size === 0 || item === this.#firstItems[index] || this.#shouldJoin(index);
+  }
+
+  /** Whether a chunk should join the one before it. The first joins the second. */
+  #shouldJoin(index: number): boolean {
+    const room = chunkSize / 2 - this.#chunk(index).size;
+    return room >= 0 && (this.#chunks[index === 0 ? 1 : index - 1]?.size ?? Infinity) <= room;
+  }
+
+  /** Brings a chunk's size within bounds, and notes its first item. */
+  #mend(index: number): void {
+    const chunk = this.#chunk(index);
+    if (chunk.size === 0 && this.#chunks.length === 1) return;
+    if (chunk.size === 0 || chunk.size > chunkSize) this.#recut(index, 1);
+    else if (this.#shouldJoin(index)) this.#recut(Math.max(0, index - 1), 2);
+    else this.#replaceFirsts(index, 1, [chunk]);
+  }
+
+  /** Shares out the items of some chunks evenly among new ones. */
+  #recut(index: number, count: number): void {
+    const size = this.#chunks.slice(index, index + count).reduce((sum, chunk) => sum + chunk.size, 0);
+    const items = this.#itemsFrom(index, 0, size);
+    const length = Math.ceil(size / newChunkSize);
+    const startOf = (part: number): number => Math.floor((part * size) / length);
+    const chunks = Array.from(
+      { length },
+      (_, part) => new Chunk(this.#ordering, items.subarray(startOf(part), startOf(part + 1))),
     );
+    this.#replaceChunks(index, count, chunks);
+  }
+
+  #replaceChunks(index: number, count: number, chunks: Chunk[]): void {
+    this.#chunks.splice(index, count, ...chunks);
+    this.#replaceFirsts(index, count, chunks);
     this.#knownStarts = undefined;
   }
 
-  #replaceFirsts(index: number, count: number, items: number[]): void {
+  #replaceFirsts(index: number, count: number, chunks: Chunk[]): void {
+    const items = chunks.map((chunk) => chunk.itemAt(0));
     this.#firstItems.splice(index, count, ...items);
     this.#firstValues.splice(index, count, ...items.map((item) => this.#ordering.value(item)));
     this.#firstKeys.splice(index, count, ...items.map((item) => this.#ordering.tieKey(item)));

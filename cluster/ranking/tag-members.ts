@@ -34,14 +34,13 @@ export async function readTagMembers(loader: Loader, state: ViewState, tag: stri
 
   const isMember = new Map<PhotoId, boolean>();
   const note = (change: Change): void => {
-    if (change.kind !== 'rated')
-      forEachBoard(change, (other, has) => other === tag && isMember.set(change.photo, has));
+    forEachBoard(change, (other, has) => other === tag && isMember.set(change.photo, has));
   };
   const giveUpAtMs = performance.now() + freshWaitMs;
   for (let position = positions[0] as FeedPosition; position.batch < begunAt.batch; ) {
     if (performance.now() > giveUpAtMs) throw behind('The shard of this tag');
     for (const batch of await feed.after(position, loader.signal)) {
-      if (batch.batch <= begunAt.batch) batch.changes.forEach(note);
+      if (batch.batch <= begunAt.batch) batch.edits.forEach(note);
       position = batch;
     }
   }

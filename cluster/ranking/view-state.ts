@@ -7,6 +7,7 @@ import type { FeedProgress } from '../../index-db/feed/batches.ts';
 import type { FeedBatch } from '../feed/feed.ts';
 import { Boards } from './boards.ts';
 import { DocumentCache } from './document-cache.ts';
+import type { Family } from './family.ts';
 import { KeyCache } from './key-cache.ts';
 import { OutboxProgress } from './outbox-progress.ts';
 import type { Owners } from './owners.ts';
@@ -124,23 +125,32 @@ export class ViewState {
   }
 
   /** Stores a photo in the table, and moves it on the boards. The counters follow change records alone. */
-  store(update: PhotoUpdate, isVote = false): void {
+  store(update: PhotoUpdate): void {
     const { photo, tags, oldTags, user } = update;
     const before = this.table.rowOf(photo);
-    const onlyVotesDiffer = isVote && before >= 0;
+    const familiesOf = (tags: readonly string[]): Family[] => this.boards.familiesOf(tags, isEntry(photo));
     if (before >= 0)
-      this.boards.leave(
-        before,
-        oldTags ? [...new Set([...tags, ...oldTags])] : tags,
-        onlyVotesDiffer,
-        isEntry(photo),
-      );
+      for (const family of familiesOf(oldTags ? [...new Set([...tags, ...oldTags])] : tags))
+        family.leave(before);
     const row = this.table.store(photo, update);
     if (row < 0) return;
     // A tag's board that is being built may have read this photo as a member, before the table had it.
-    if (before < 0 && oldTags?.length) this.boards.leave(row, oldTags, false, isEntry(photo));
-    if (user && !onlyVotesDiffer) this.owners?.set(row, user);
-    this.boards.enter(row, tags, onlyVotesDiffer, isEntry(photo));
+    if (before < 0 && oldTags?.length) for (const family of familiesOf(oldTags)) family.leave(row);
+    if (user) this.owners?.set(row, user);
+    for (const family of familiesOf(tags)) family.enter(row);
+  }
+
+  /** `store`, for a `rated` record. */
+  #storeVotes(change: Change): void {
+    const { table } = this;
+    const { photo, tags, addedMs, hidden, rating, votes } = change;
+    const row = table.rowOf(photo);
+    if (row < 0 || hidden || table.isHidden(row) || table.addedMs(row) !== addedMs) return this.store(change);
+    const move = { row, addedMs, oldRating: table.rating(row), oldVotes: table.votes(row), rating, votes };
+    const families = this.boards.familiesOf(tags, isEntry(photo));
+    for (const family of families) family.beforeVote(row);
+    table.store(photo, change);
+    for (const family of families) family.afterVote(move);
   }
 
   #lead(shard: number, position: number, changes: readonly Change[]): void {
@@ -171,7 +181,8 @@ export class ViewState {
   #apply(change: Change): void {
     const { kind, hidden, rating, oldRating } = change;
     if (kind !== 'restated' && !isEntry(change.photo)) this.counters.move(oldRating, hidden ? null : rating);
-    this.store(change, kind === 'rated');
+    if (kind === 'rated') this.#storeVotes(change);
+    else this.store(change);
     this.documents.apply(change);
     this.keys.apply(change);
   }

@@ -1,8 +1,8 @@
 import { readVote, votesOn, votesOnEntry } from '../../../cluster/photos/votes.ts';
 import type { NamedVote } from '../../../cluster/ranking/bulk-votes.ts';
 import { castNamedVotes, parseBulkVote } from '../../../cluster/ranking/bulk-votes.ts';
-import { withPhoto } from '../../../cluster/ranking/photo-names.ts';
-import { castVote } from '../../../cluster/ranking/ranked-votes.ts';
+import { isKey, withPhoto } from '../../../cluster/ranking/photo-names.ts';
+import { castVote, type RankedVote, toVoteReply } from '../../../cluster/ranking/ranked-votes.ts';
 import { checker } from '../../../core/check.ts';
 import { eachAtOnce } from '../../../core/each-at-once.ts';
 import { isProblem, Problem } from '../../../core/problem.ts';
@@ -21,6 +21,7 @@ import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
 import { isAdmin } from '../../keys.ts';
 import { sendJson } from '../../send-json.ts';
+import { acceptsColumns, sendColumns, toVoteColumns } from '../columns.ts';
 
 const checkBulkVote = checker(BulkVote);
 
@@ -59,10 +60,19 @@ export function voteRoutes(app: Api, deps: ProxyDeps): void {
       const waits = votes.map((each) => (isProblem(each, 'rate_limited') && each.retryAfterSeconds) || 0);
       if (waits.some(Boolean)) reply.header('Retry-After', Math.max(...waits));
     }
-    const items = (await castNamedVotes(deps, votes)).map((result) =>
-      result instanceof Problem ? toFailure(result, isAdmin(request)) : result,
-    );
-    return sendJson(reply, JSON.stringify({ items }));
+    const results = await castNamedVotes(deps, votes);
+    if (acceptsColumns(request) && results.every(isRanked)) {
+      const hasKeys = (votes as NamedVote[]).some(({ name }) => name === undefined || isKey(name));
+      sendColumns(reply, toVoteColumns(results, hasKeys));
+    } else {
+      const items = results.map((each) =>
+        isRanked(each) ? toVoteReply(each) : toFailure(each, isAdmin(request)),
+      );
+      sendJson(reply, JSON.stringify({ items }));
+    }
+    // The app now reads its reply, so work that is due anyway keeps nobody waiting.
+    view.state.boards.ofAll.settle();
+    return reply;
   });
 
   app.get('/photos/:id/votes/:voter', route('app', getVoteSchema), ({ params, query }) =>
@@ -75,6 +85,10 @@ export function voteRoutes(app: Api, deps: ProxyDeps): void {
       return tag === undefined ? votesOn(topology, id, query) : votesOnEntry(deps, id, tag, query);
     }),
   );
+}
+
+function isRanked(result: RankedVote | Problem): result is RankedVote {
+  return !(result instanceof Problem);
 }
 
 /** A failed item, with all that the route for one vote would tell in its body and headers. */

@@ -8,7 +8,7 @@ import {
 import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
 import { readyBoard } from './board-of.ts';
-import { acceptsColumns, sendColumns, toUserColumns } from './standing-columns.ts';
+import { acceptsColumns, sendColumns, toUserColumns } from '../columns.ts';
 
 export function photographerRoutes(app: Api, deps: ProxyDeps): void {
   const { view } = deps;

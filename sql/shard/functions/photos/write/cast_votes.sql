@@ -1,5 +1,6 @@
--- Casts, changes and removes votes, as store_votes describes. Returns { position, outcomes, changes, unchanged }:
--- store_votes' outcomes, the records in the outbox, and one for each photo whose accepted votes added up to nothing.
+-- Casts, changes and removes votes, as store_votes describes. Returns { position, token, outcomes, changes, unchanged }:
+-- the outbox's end, store_votes' outcomes, the records that it put there, and one for each photo whose accepted votes added
+-- up to nothing.
 create or replace function cast_votes(photo_ids bigint[], voters text[], scores integer[]) returns json
 language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
@@ -12,6 +13,7 @@ begin
       select r.record from unnest(stored.deltas) d, tallies t, rules, rated_record(t, t.rating, star_count) r
       where t.photo = d.photo and not changes_tally(d)));
   end if;
-  return json_build_object('position', tallied.end_position, 'outcomes', stored.outcomes, 'changes', tallied.changes,
-    'unchanged', unchanged);
+  return json_build_object('position', tallied.end_position,
+    'token', (select token from outbox where position = tallied.end_position),
+    'outcomes', stored.outcomes, 'changes', tallied.changes, 'unchanged', unchanged);
 end $$;

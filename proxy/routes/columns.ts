@@ -1,11 +1,13 @@
 /**
- * The standings on one board as a column for each field, which takes a fifth of the time to write and to read. Decimals are
+ * The reply to a batch as a column for each field, which takes a fifth of the time to write and to read. Decimals are
  * sent as whole numbers for the same reason.
  */
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { unitsPerStar } from '../../../core/rating.ts';
-import type { Standing } from '../../../core/schemas/ranks.ts';
-import type { UserStanding } from '../../../core/schemas/users.ts';
+import type { RankedVote } from '../../cluster/ranking/ranked-votes.ts';
+import { formatPhotoId } from '../../core/photo-id.ts';
+import { unitsPerStar } from '../../core/rating.ts';
+import type { Standing } from '../../core/schemas/ranks.ts';
+import type { UserStanding } from '../../core/schemas/users.ts';
 
 const columnsType = 'application/vnd.rankshard.columns+json';
 
@@ -30,6 +32,18 @@ export function toUserColumns(items: readonly UserStanding[]): object {
     votes: items.map(({ votes }) => votes),
     photos: items.map(({ photos }) => photos),
   });
+}
+
+/** The ids are left out unless the votes named some photos by key. */
+export function toVoteColumns(items: readonly RankedVote[], withIds: boolean): object {
+  return {
+    ids: withIds ? items.map(({ state }) => formatPhotoId(state.photo)) : undefined,
+    ratings: items.map(({ state }) => state.rating),
+    previousRatings: items.map(({ state }) => state.previousRating),
+    averages: items.map(({ state }) => state.average),
+    votes: items.map(({ state }) => state.votes),
+    ranks: items.map(({ rank }) => rank),
+  };
 }
 
 function sharedColumns(items: readonly (Standing | UserStanding)[]): object {
