@@ -41,7 +41,7 @@ export function keyIn(
 }
 
 /** The key just before all the photos with this rating. */
-export function keyBefore(rating: Rating): SortKey {
+function keyBefore(rating: Rating): SortKey {
   return [-rating, -beyondAnyTime, 0];
 }
 

@@ -53,14 +53,14 @@ export class Board implements LiveBoard, Ranking {
 
   constructor(table: PhotoTable, spec: BoardSpec) {
     const isLatest = spec.order === 'latest';
-    const valueOf = orders[spec.order](spec);
+    const valueFrom = orders[spec.order](spec);
     // The order `latest` needs no look into the table.
     const value = (row: Row): number =>
-      isLatest ? 0 : valueOf(table.rating(row), table.votes(row), table.addedMs(row));
+      isLatest ? 0 : valueFrom(table.rating(row), table.votes(row), table.addedMs(row));
     const direction = isLatest ? -1 : 1;
     this.span = new TimeSpan(spec);
     this.value = value;
-    this.#valueOf = valueOf;
+    this.#valueOf = valueFrom;
     this.#table = table;
     this.#isOfAllPhotos = spec.tag === undefined;
     this.#minVotes = spec.minVotes;
@@ -69,6 +69,7 @@ export class Board implements LiveBoard, Ranking {
       value,
       winsTie: (a, b) => direction * (table.addedMs(a) - table.addedMs(b) || table.id(a) - table.id(b)) < 0,
       tieKey: (row) => direction * table.addedMs(row),
+      prefetch: isLatest ? undefined : (rows) => table.prefetch(rows),
     });
   }
 
@@ -92,15 +93,18 @@ export class Board implements LiveBoard, Ranking {
   *build(rows: Uint32Array): Steps {
     const changed = this.#changed as Map<Row, boolean>;
     const isLatest = this.#direction < 0;
-    const sorted = yield* radixSort(rows, (row) => {
+    const { items, keys } = yield* radixSort(rows, (row) => {
       if (!this.admits(row)) return null;
       return isLatest ? this.#table.addedMs(row) : -this.value(row);
     });
-    if (isLatest) sorted.reverse();
+    if (isLatest) items.reverse();
 
-    for (let start = 0; start < sorted.length; start += newChunkSize) {
-      const chunk = sorted.subarray(start, start + newChunkSize);
-      this.#rows.append(changed.size === 0 ? chunk : chunk.filter((row) => !changed.has(row)));
+    for (let start = 0; start < items.length; start += newChunkSize) {
+      const chunk = items.subarray(start, start + newChunkSize);
+      const values = keys.subarray(start, start + newChunkSize).map((key) => (isLatest ? 0 : -key));
+      const isUnchanged = (_: number, at: number): boolean => !changed.has(chunk[at] as Row);
+      if (changed.size === 0) this.#rows.append(chunk, values);
+      else this.#rows.append(chunk.filter(isUnchanged), values.filter(isUnchanged));
       yield;
     }
 
@@ -114,7 +118,7 @@ export class Board implements LiveBoard, Ranking {
   }
 
   leave(row: Row): void {
-    if (this.#changed ? this.has(row) : this.admits(row)) this.#rows.remove(row);
+    if (this.admits(row)) this.#rows.remove(row);
     this.#changed?.set(row, false);
   }
 
@@ -133,7 +137,7 @@ export class Board implements LiveBoard, Ranking {
       if (this.#passes(votes, addedMs))
         changes.push({ item, value: this.#valueOf(rating, votes, addedMs), key, sign: 1 });
     }
-    this.#rows.change(changes);
+    this.#rows.change(changes, this.#isOfAllPhotos);
   }
 
   /** Whether a photo passes the filter, leaving the tag aside. */
@@ -152,11 +156,6 @@ export class Board implements LiveBoard, Ranking {
 
   has(row: Row): boolean {
     return this.admits(row) && this.#rows.has(row);
-  }
-
-  /** While it is being built, any photo may turn out to be on it. */
-  mayHave(row: Row): boolean {
-    return this.#changed !== undefined || this.has(row);
   }
 
   /** A photo's tie, if it is on the board. */

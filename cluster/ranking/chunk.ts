@@ -4,6 +4,8 @@ export interface Ordering {
   winsTie(item: number, other: number): boolean;
   /** A number that can be kept in place of an item: the lower of two wins their tie. Equal ones say nothing. */
   tieKey(item: number): number;
+  /** Says that these items' values are about to be read. */
+  prefetch?(items: Uint32Array): void;
 }
 
 /** Which of the items with one value lie before a place: all, none, or those up to some point. */
@@ -17,8 +19,6 @@ const unknown = -1;
 
 /** Scratch space for a purge: 1 at the low bits of each item that is to go, which spares the others a search. */
 const mayGo = new Uint8Array(4096);
-/** Keeps the compiler from dropping a read. */
-const prefetched = new Uint32Array(1);
 
 /**
  * A stretch of a sorted list. Reading its entries, or an item's value, is a cache miss, so a chunk does both as seldom as it
@@ -68,9 +68,9 @@ export class Chunk {
     return this.#lastTieStart;
   }
 
-  /** Starts to bring the end of its log into the processor's cache. */
-  prefetch(): void {
-    prefetched[0] = this.#entries[this.#length - 1] as number;
+  /** Reading this brings what `add` and `remove` touch into the processor's cache. */
+  get lastEntry(): number {
+    return this.#entries[this.#length - 1] ?? 0;
   }
 
   add(item: number): void {
@@ -254,6 +254,7 @@ export function isBefore(item: number, itemValue: number, value: number, tiedBef
 }
 
 function valuesOf(ordering: Ordering, items: Uint32Array): Float64Array {
+  ordering.prefetch?.(items);
   const values = new Float64Array(items.length);
   for (let at = 0; at < items.length; at++) values[at] = ordering.value(items[at] as number);
   return values;

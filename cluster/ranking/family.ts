@@ -71,8 +71,9 @@ export class Family {
   /** Call before any other change to the row of a photo that may be here. */
   leave(row: Row): void {
     this.settle();
-    if (!this.latest?.mayHave(row)) return;
-    for (const board of [...this.#prompt, ...this.#deferred, this.latest]) board.leave(row);
+    const others = [...this.#prompt, ...this.#deferred];
+    if (others.length > 0 && this.latest?.has(row)) for (const board of others) board.leave(row);
+    this.latest?.leave(row);
   }
 
   /** Call after that change, if the photo belongs here. */

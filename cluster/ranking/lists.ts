@@ -159,6 +159,7 @@ function withSelected<Result>(
     ({ board, ranking }) => {
       const { state } = view;
       const { rows, start, next } = select(board, state.table, (photo) => state.rowOn(spec.tag, photo));
+      state.table.prefetch(rows);
       return use(
         { rows, next, ranks: ranksOfRows(state, ranking, rows, ranking === board ? start : undefined) },
         state,

@@ -1,5 +1,6 @@
 import type { PhotoId } from '../../core/photo-id.ts';
 import type { Rating } from '../../core/rating.ts';
+import { prefetch } from './prefetch.ts';
 import { deleted, type Row, RowIndex } from './row-index.ts';
 
 /** All that decides a photo's places. A stored photo and a change record both have it. */
@@ -45,6 +46,11 @@ export class PhotoTable {
   /** Visits the rows of a slot's photos, in id order. */
   forEachIn(slot: number, visit: (row: Row) => void): void {
     this.#index.forEachIn(slot, visit);
+  }
+
+  /** Says that these rows are about to be read. */
+  prefetch(rows: ArrayLike<Row>): void {
+    for (let at = 0; at < rows.length; at++) prefetch(this.votes(rows[at] as Row));
   }
 
   id(row: Row): PhotoId {

@@ -1,6 +1,12 @@
 import { endianness } from 'node:os';
 import { inSpans, type Steps } from './steps.ts';
 
+export interface Sorted {
+  readonly items: Uint32Array;
+  /** That of each item. */
+  readonly keys: Float64Array<ArrayBuffer>;
+}
+
 /** From this many items on, fewer passes are worth their larger tables of counts. */
 const wideFrom = 30_000;
 
@@ -11,7 +17,7 @@ const wideFrom = 30_000;
  * This is a radix sort on the bits of the doubles, from the least significant digit up. A digit that is the same
  * in all of them is skipped, which for small whole numbers is most.
  */
-export function* radixSort(items: Uint32Array, keyOf: (item: number) => number | null): Steps<Uint32Array> {
+export function* radixSort(items: Uint32Array, keyOf: (item: number) => number | null): Steps<Sorted> {
   const keys = new Float64Array(items.length);
   let length = 0;
   yield* inSpans(items.length, (start, end) => {
@@ -29,8 +35,8 @@ export function* radixSort(items: Uint32Array, keyOf: (item: number) => number |
   const digitsPerKey = Float64Array.BYTES_PER_ELEMENT / Digits.BYTES_PER_ELEMENT;
   const radix = 256 ** Digits.BYTES_PER_ELEMENT;
   const placeOf = (pass: number): number => (endianness() === 'LE' ? pass : digitsPerKey - 1 - pass);
-  let from = { items: items.subarray(0, length), keys };
-  let to: typeof from = { items: new Uint32Array(length), keys: new Float64Array(length) };
+  let from: Sorted = { items: items.subarray(0, length), keys: keys.subarray(0, length) };
+  let to: Sorted = { items: new Uint32Array(length), keys: new Float64Array(length) };
   for (let pass = 0; pass < digitsPerKey; pass++) {
     const [{ items: oldItems, keys: oldKeys }, { items: newItems, keys: newKeys }] = [from, to];
     const digits = new Digits(oldKeys.buffer);
@@ -59,5 +65,5 @@ export function* radixSort(items: Uint32Array, keyOf: (item: number) => number |
     });
     [from, to] = [to, from];
   }
-  return from.items;
+  return from;
 }

@@ -1,6 +1,7 @@
 import { RunningTotals } from '../../core/running-totals.ts';
 import type { Tie } from '../../core/standing.ts';
 import { Chunk, isBefore, type Ordering, type TiedBefore } from './chunk.ts';
+import { prefetch } from './prefetch.ts';
 
 /** A chunk splits in two when it passes this size, and joins a neighbour when both fit in half of it. */
 export const chunkSize = 512;
@@ -32,6 +33,7 @@ export class SortedList {
   readonly #firstKeys: number[] = [-Infinity];
   /** Where each chunk starts. It is made again on first use after the chunks have split or joined. */
   #knownStarts: RunningTotals | undefined;
+  #knownBytes: number | undefined;
   #size = 0;
 
   constructor(ordering: Ordering) {
@@ -44,7 +46,8 @@ export class SortedList {
   }
 
   get bytes(): number {
-    return this.#chunks.reduce((sum, { bytes }) => sum + bytes, 0);
+    this.#knownBytes ??= this.#chunks.reduce((sum, { bytes }) => sum + bytes, 0);
+    return this.#knownBytes;
   }
 
   /** Adds up to `chunkSize` items, which are in order and follow all that are here. */
@@ -60,18 +63,19 @@ export class SortedList {
     this.#changeOne(item, 1);
   }
 
-  /** The item must be here. */
+  /** Does nothing if the item is not here. */
   remove(item: number): void {
     this.#changeOne(item, -1);
   }
 
-  /** Inserts and removes items in turn. The last change of each must give it the order that it has now. */
-  change(changes: readonly ListChange[]): void {
-    if (changes.length === 0) return;
-    // Each pass is a short loop, so that its cache misses overlap.
+  /**
+   * Inserts and removes items in turn. The last change of each must give it the order that it has now. Pass `areHere` only if
+   * it is certain that each removal finds its item: it spares a search.
+   */
+  change(changes: readonly ListChange[], areHere: boolean): void {
     const indexes = changes.map(({ item, value, key }) => this.#chunkFor(item, value, key));
-    for (const index of indexes) this.#chunk(index).prefetch();
-    const toMend = indexes.filter((index, at) => this.#changeIn(index, changes[at] as ListChange));
+    for (const index of indexes) prefetch(this.#chunk(index).lastEntry);
+    const toMend = indexes.filter((index, at) => this.#changeIn(index, changes[at] as ListChange, areHere));
     // Mending reads values, which are right only once every change is in its chunk.
     for (const index of new Set(toMend.sort((a, b) => b - a))) this.#mend(index);
   }
@@ -79,14 +83,14 @@ export class SortedList {
   has(item: number): boolean {
     const value = this.#ordering.value(item);
     const index = this.#chunkFor(item, value);
-    return this.#chunks[index]?.has(item, this.#guess(index, item, value)) ?? false;
+    return this.#chunk(index).has(item, this.#guess(index, item, value));
   }
 
   /** The item's position, or -1. */
   positionOf(item: number): number {
     const value = this.#ordering.value(item);
     const index = this.#chunkFor(item, value);
-    const at = this.#chunks[index]?.placeOf(item, this.#guess(index, item, value)) ?? -1;
+    const at = this.#chunk(index).placeOf(item, this.#guess(index, item, value));
     return at < 0 ? -1 : this.#starts.before(index) + at;
   }
 
@@ -95,9 +99,9 @@ export class SortedList {
     const starts = this.#starts;
     const last = this.#findChunk(value, true);
     if (last === 0 || this.#firstValues[last] !== value) {
-      const chunk = this.#chunks[last];
-      const at = chunk?.placeOf(item, this.#guess(last, item, value)) ?? -1;
-      if (!chunk || at < 0) return undefined;
+      const chunk = this.#chunk(last);
+      const at = chunk.placeOf(item, this.#guess(last, item, value));
+      if (at < 0) return undefined;
       const start = chunk.tieStart(at);
       return { above: starts.before(last) + start, size: chunk.tieEnd(at) - start };
     }
@@ -118,7 +122,7 @@ export class SortedList {
         ? tiedBefore
         : (index: number) => tiedBefore(this.#firstItems[index] as number);
     const index = this.#findChunk(value, firstIsBefore);
-    return this.#starts.before(index) + (this.#chunks[index]?.count(value, tiedBefore) ?? 0);
+    return this.#starts.before(index) + this.#chunk(index).count(value, tiedBefore);
   }
 
   /** The items from position `start` up to `end`. */
@@ -184,14 +188,17 @@ export class SortedList {
   }
 
   #changeOne(item: number, sign: 1 | -1): void {
-    const index = this.#chunkFor(item, this.#ordering.value(item));
-    if (this.#changeIn(index, { item, sign })) this.#mend(index);
+    const change = { item, value: this.#ordering.value(item), key: this.#ordering.tieKey(item), sign };
+    const index = this.#chunkFor(item, change.value, change.key);
+    if (this.#changeIn(index, change, false)) this.#mend(index);
   }
 
   /** Returns whether the chunk then needs mending. */
-  #changeIn(index: number, { item, sign }: Pick<ListChange, 'item' | 'sign'>): boolean {
+  #changeIn(index: number, { item, value, sign }: ListChange, isHere: boolean): boolean {
     const chunk = this.#chunk(index);
+    if (sign < 0 && !isHere && !chunk.has(item, this.#guess(index, item, value))) return false;
     this.#size += sign;
+    this.#knownBytes = undefined;
     this.#knownStarts?.add(index, sign);
     if (sign > 0) {
       chunk.add(item);
@@ -232,7 +239,7 @@ export class SortedList {
   #replaceChunks(index: number, count: number, chunks: Chunk[]): void {
     this.#chunks.splice(index, count, ...chunks);
     this.#replaceFirsts(index, count, chunks);
-    this.#knownStarts = undefined;
+    this.#knownStarts = this.#knownBytes = undefined;
   }
 
   #replaceFirsts(index: number, count: number, chunks: Chunk[]): void {

@@ -77,7 +77,7 @@ export class UserBoard implements LiveBoard {
   /** Counts these rows, which are all the photos with its tag and in its span. In row order, a user's photos come close together. */
   *build(members: Uint32Array): Steps {
     const progress = this.#progress as Progress;
-    const rows = yield* radixSort(members, (row) => row);
+    const { items: rows } = yield* radixSort(members, (row) => row);
     yield* inSpans(rows.length, (start, end) => {
       for (const row of rows.subarray(start, end)) if (!progress.changed.has(row)) this.#add(row, 1);
       progress.reached = rows[end - 1] as Row;

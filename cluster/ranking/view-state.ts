@@ -91,7 +91,7 @@ export class ViewState {
       const known = this.outbox(shard).follow(batch.sourcePosition as number, changes);
       this.isVoid = known === undefined;
       if (known === undefined) return;
-      for (let index = known; index < changes.length; index++) this.#apply(changes[index] as Change);
+      this.#applyAll(changes.slice(known));
       this.#applyWaiting(shard);
     }
     this.#position = { batch: batch.batch, token: batch.token };
@@ -145,7 +145,10 @@ export class ViewState {
     const { table } = this;
     const { photo, tags, addedMs, hidden, rating, votes } = change;
     const row = table.rowOf(photo);
-    if (row < 0 || hidden || table.isHidden(row) || table.addedMs(row) !== addedMs) return this.store(change);
+    if (row < 0 || hidden || table.isHidden(row) || table.addedMs(row) !== addedMs) {
+      this.store(change);
+      return;
+    }
     const move = { row, addedMs, oldRating: table.rating(row), oldVotes: table.votes(row), rating, votes };
     const families = this.boards.familiesOf(tags, isEntry(photo));
     for (const family of families) family.beforeVote(row);
@@ -155,7 +158,7 @@ export class ViewState {
 
   #lead(shard: number, position: number, changes: readonly Change[]): void {
     this.outbox(shard).lead(position, changes);
-    for (const change of changes) this.#apply(change);
+    this.#applyAll(changes);
   }
 
   #applyWaiting(shard: number): void {
@@ -176,6 +179,12 @@ export class ViewState {
         if (readAt && this.hasReached(readAt)) this.#awaited.delete(photo);
       }
     }
+  }
+
+  #applyAll(changes: readonly Change[]): void {
+    const { table } = this;
+    table.prefetch(changes.map(({ photo }) => table.rowOf(photo)).filter((row) => row >= 0));
+    for (const change of changes) this.#apply(change);
   }
 
   #apply(change: Change): void {

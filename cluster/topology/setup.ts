@@ -56,8 +56,8 @@ export function initCluster(
     if ((await schemaState(index, 'index')) === 'empty') await migrate(index, 'index');
     const { clusterId, shards, settings } = await readTopology(index);
     if (shards.length > 0) {
-      const members = shards.map(({ url }) => addressOf(url));
-      const outsider = addresses.slice(1).find((address) => !members.includes(address));
+      const known = shards.map(({ url }) => addressOf(url));
+      const outsider = addresses.slice(1).find((address) => !known.includes(address));
       if (outsider) {
         throw new Problem(
           'conflict',

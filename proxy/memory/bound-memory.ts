@@ -71,7 +71,9 @@ export function boundMemory(app: Api): void {
         releaseRequest(request);
         return done();
       }
-      request.replyShare = { socket: request.socket, bytes: estimate(request), isUpToClient: () => false };
+      const bytes = estimate(request);
+      if (bytes === 0) return done();
+      request.replyShare = { socket: request.socket, bytes, isUpToClient: () => false };
       replies.take(request.replyShare, done);
     };
   }

@@ -41,9 +41,11 @@ export function replyEstimate({ schema }: RouteOptions): ((request: FastifyReque
   return item && ((request) => Math.min(itemsAskedFor(request) * item.each, item.most));
 }
 
+/** How many large items a request asks for. */
 function itemsAskedFor({ query, body }: FastifyRequest): number {
   if (Array.isArray(body)) return body.length;
-  const { ids, limit } = query as { ids?: string; limit?: number };
+  const { ids, limit, brief } = query as { ids?: string; limit?: number; brief?: boolean };
+  if (brief) return 0;
   if (ids !== undefined) return ids.split(',', limits.batchItems).length;
   // Some bodies are checked only by their handlers, so this may be anything.
   const asked = limit ?? (body as { limit?: unknown } | null | undefined)?.limit;

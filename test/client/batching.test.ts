@@ -136,6 +136,24 @@ test('votes that travel together fail as they would alone, and leave what they w
   );
 });
 
+test('votes that travel together get the replies that they would get alone, by id or by key', async () => {
+  const add = (key: string, rating?: number) =>
+    client.addPhoto({ user: 'keyed', key, base: rating ? { rating, votes: 2 } : undefined });
+  const ids = [await add('k0', 4.25), await add('k1'), await add('k2', 1.5)].map(({ id }) => id);
+  for (const [score, names] of [ids, ['key:k0', ids[1]!, 'key:k2']].entries()) {
+    const vote = (name: string) => client.vote(name, `voter-${score}`, 1 + score);
+    const together = await Promise.all(names.map(vote));
+    // A vote that is cast again changes nothing.
+    for (const [n, name] of names.entries()) expect(together[n]).toEqual(await vote(name));
+  }
+  const { items } = await client.post('/v1/votes', {
+    body: { votes: [{ photo: ids[0]!, voter: 'voter-0', score: 1 }] },
+  });
+  expect(items).toMatchObject([
+    { id: ids[0], rating: 2.875, previousRating: 3.1667, average: 2.875, votes: 4 },
+  ]);
+});
+
 test("one turn's calls make one request for each board, and each caller gets its own reply", async () => {
   const ids = (await addPhotos()).slice(0, 3);
   const { watcher, requests } = watched();

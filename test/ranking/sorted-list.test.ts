@@ -50,6 +50,54 @@ test.each([1, 2, 3])('a sorted list agrees with an array while it grows and shri
   }
 });
 
+test.each([1, 2])(
+  'a sorted list takes changes in bulk, whose items have moved on since (seed %i)',
+  (seed) => {
+    const random = seededRandom(seed);
+    const values = new Map<number, number>();
+    const key = (item) => Math.floor(item / 7);
+    const list = new SortedList({
+      value: (item) => values.get(item)!,
+      winsTie: (a, b) => a < b,
+      tieKey: key,
+    });
+    // The list fills at once, crowds into a few ties, spreads out, and empties at once.
+    const phases = [
+      { rounds: 2, size: 4000, leaving: 0, spread: 50 },
+      { rounds: 12, size: 600, leaving: 0.1, spread: 3 },
+      { rounds: 200, size: 20, leaving: 0.3, spread: 1000 },
+      { rounds: 1, size: 40_000, leaving: 1, spread: 1 },
+      { rounds: 3, size: 5, leaving: 0, spread: 2 },
+    ];
+    for (const { rounds, size, leaving, spread } of phases) {
+      for (let round = 0; round < rounds; round++) {
+        const changes = [];
+        for (let n = 0; n < size; n++) {
+          const item = random(3000);
+          if (values.has(item)) changes.push({ item, value: values.get(item), key: key(item), sign: -1 });
+          values.delete(item);
+          if (random(100) < 100 * leaving) continue;
+          values.set(item, random(spread));
+          changes.push({ item, value: values.get(item), key: key(item), sign: 1 });
+        }
+        list.change(changes, random(2) === 0);
+        if (round % 40 > 0 && round < rounds - 1) continue;
+        const sorted = [...values.keys()].sort((a, b) => values.get(b)! - values.get(a)! || a - b);
+        const inOrder = sorted.map((item) => values.get(item)!);
+        const tieAt = (value) => {
+          const above = inOrder.indexOf(value);
+          return { above, size: inOrder.lastIndexOf(value) + 1 - above };
+        };
+        const some = sorted.filter((_, at) => at % 23 === 0);
+        expect(some.map((item) => list.tieOf(item, values.get(item)!, true))).toEqual(
+          some.map((item) => tieAt(values.get(item))),
+        );
+        expect([list.size, list.slice(0, Infinity).join()]).toEqual([sorted.length, sorted.join()]);
+      }
+    }
+  },
+);
+
 test('the radix sort orders any doubles, and keeps equal ones in their order', () => {
   const key = fc.oneof(
     fc.double({ noNaN: true, min: -1e300, max: 1e300 }),
@@ -59,7 +107,9 @@ test('the radix sort orders any doubles, and keeps equal ones in their order', (
   const check = (keys: number[]) => {
     const items = Uint32Array.from(keys.keys());
     const expected = [...items].sort((a, b) => keys[a]! - keys[b]!);
-    expect(finish(radixSort(items, (item) => keys[item]!)).join()).toBe(expected.join());
+    const sorted = finish(radixSort(items, (item) => keys[item]!));
+    expect(sorted.items.join()).toBe(expected.join());
+    expect(sorted.keys.join()).toBe(expected.map((item) => keys[item]).join());
   };
   fc.assert(fc.property(fc.array(key, { size: 'medium' }), check), { seed: 1, numRuns: 50 });
   check(fc.sample(key, { seed: 1, numRuns: 31_000 }));

@@ -29,6 +29,16 @@ function emptyView() {
   return { state, fromFeed, own, ratingOf };
 }
 
+/** Builds a board of photos as a proxy does: from the tag's `latest`, or else from the rows given. */
+function buildBoard({ table, boards }: ViewState, spec, rows: number[] = [], between = () => {}) {
+  const kept = boards.add('photos', spec);
+  const members = kept.family.latest?.slice(0, Infinity).reverse() ?? Uint32Array.from(rows);
+  const board = new Board(table, spec);
+  boards.attach(kept, board);
+  finish(board.build(members), between);
+  boards.finish(kept);
+}
+
 const added = changeOf(1, { rating: 30_000, votes: 1 });
 const rated = (oldRating: number, rating: number) =>
   changeOf(1, { kind: 'rated', oldTags: null, oldRating, rating, votes: 1 });
@@ -147,14 +157,89 @@ test.each([1, 2])('boards that are built while photos change end up exact (seed 
   );
 });
 
+test.each([1, 2])('boards show the votes that were held back, amid other changes (seed %i)', (seed) => {
+  const random = seededRandom(seed);
+  const { state, own } = emptyView();
+  const photos = new Map<number, Change>();
+  let position = 0;
+  const write = (change: Change) => {
+    photos.set(change.photo, change);
+    own(++position, change);
+  };
+  const edit = (id: number) => {
+    const hidden = random(20) === 0;
+    const old = photos.get(id);
+    const [addedMs, tags] = [random(30) === 0 ? null : random(500), !hidden && random(2) ? ['sea'] : []];
+    write(changeOf(id, { kind: 'changed', addedMs, hidden, tags, oldTags: old?.tags ?? [] }));
+  };
+  // Some photos get several votes between two reads.
+  const vote = () => {
+    const old = photos.get(1 + random(random(2) ? 6000 : 30))!;
+    const votes = Math.max(0, old.votes + random(3) - (random(4) === 0 ? 2 : 0));
+    const rating = votes > 0 ? 10_000 + 500 * random(80) : null;
+    if (old.addedMs !== null) write({ ...old, kind: 'rated', oldTags: null, votes, rating });
+  };
+  const votes = (count: number) => Array.from({ length: count }, vote);
+
+  for (const tag of [undefined, 'sea']) buildBoard(state, boardSpec(tag, 'latest'));
+  for (let id = 1; id <= 6000; id++) edit(id);
+  const orders = { rating: (photo) => photo.rating, votes: (photo) => photo.votes };
+  const specs = [undefined, 'sea'].flatMap((tag) => [
+    boardSpec(tag, 'rating'),
+    boardSpec(tag, 'votes', { sinceMs: 100 }, 3),
+  ]);
+  for (const spec of specs) {
+    votes(2000);
+    buildBoard(state, spec, [], () => votes(20));
+  }
+
+  for (let round = 0; round < 40; round++) {
+    for (let n = 0; n < 4; n++) {
+      edit(1 + random(random(2) ? 6000 : 30));
+      votes(random(200));
+    }
+    const spec = specs[random(specs.length)]!;
+    const value = orders[spec.order];
+    const expected = [...photos.values()]
+      .filter(({ hidden, addedMs }) => !hidden && addedMs !== null && addedMs >= (spec.sinceMs ?? 0))
+      .filter(({ votes, tags }) => votes >= spec.minVotes && (!spec.tag || tags.includes(spec.tag)))
+      .sort((a, b) => value(b) - value(a) || a.addedMs! - b.addedMs! || a.photo - b.photo);
+    const rows = state.boards.photos(spec)!.slice(0, Infinity);
+    expect(Array.from(rows, (row) => state.table.id(row)).join()).toBe(
+      expected.map(({ photo }) => photo).join(),
+    );
+  }
+});
+
+test("damaged entries of a tag harm no photo's place on its board", () => {
+  const { state, own } = emptyView();
+  const ids = Array.from({ length: 2000 }, (_, n) => n + 1);
+  const photo = (id: number, fields: object) =>
+    changeOf(id, { rating: 10_000 + id, votes: 1, tags: ['sea'], ...fields });
+  own(1, ...ids.map((id) => photo(id, {})));
+  const spec = boardSpec('sea', 'rating');
+  // The entries lack photo 1, and have photo 2 though it has lost the tag.
+  buildBoard(
+    state,
+    boardSpec('sea', 'latest'),
+    ids.slice(1).map((id) => state.table.rowOf(id)),
+  );
+  buildBoard(state, spec);
+  own(2, photo(1, { kind: 'rated', rating: 40_000 }), photo(2, { kind: 'rated', rating: 50_000, tags: [] }));
+  state.store(photo(2, { rating: 50_000, tags: [], oldTags: ['sea'] }));
+  const listed = Array.from(state.boards.photos(spec)!.slice(0, Infinity), (row) => state.table.id(row));
+  expect(listed.filter((id) => id !== 2)).toEqual(ids.slice(2).reverse());
+});
+
 test("a photographer's rating is exact where rating × votes adds up to more than a double holds", () => {
   const { state } = emptyView();
   const spec = boardSpec(undefined, 'rating');
   state.owners = new Owners();
   const users = new UserBoard(state.table, state.owners, spec);
+  buildBoard(state, boardSpec(undefined, 'latest'));
   state.boards.attach(state.boards.add('users', spec), users);
   finish(users.build(new Uint32Array()));
-  const store = (id: number, fields: object) => state.store(changeOf(id, fields), true);
+  const store = (id: number, fields: object) => state.store(changeOf(id, fields));
 
   store(1, { rating: 30_001, votes: 1 });
   for (let id = 2; id < 200; id++) store(id, { rating: 99_999, votes: 2 ** 31 - 1 });

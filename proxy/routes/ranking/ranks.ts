@@ -21,8 +21,8 @@ import {
 import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
 import { seesHidden } from '../../keys.ts';
-import { boardOf, readyBoard } from './board-of.ts';
 import { acceptsColumns, sendColumns, toPhotoColumns } from '../columns.ts';
+import { boardOf, readyBoard } from './board-of.ts';
 
 type RankQuery = BoardQuery & { readonly fresh?: boolean };
 type Standings = { items: Standing[]; missing: string[] };

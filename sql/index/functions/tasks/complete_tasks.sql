@@ -6,20 +6,12 @@
 -- That way visits the ids in order, so two calls cannot deadlock.
 create or replace function complete_tasks(ids bigint[], results jsonb, with_cluster_tasks boolean) returns json
 language plpgsql set plan_cache_mode = force_generic_plan as $$
-declare
-  completed json;
-  size integer;
 begin
-  with done as (
-    update tasks t
-    set status = 'done', result = (results ->> (id::text || '/' || attempt::text))::json,
-      error = null, lease_until = null, finished_at = task_clock()
-    where id = any (ids) and lease_until is not null and results ? (id::text || '/' || attempt::text)
-      and (with_cluster_tasks or queue <> 'rankshard')
-    returning abridged_task_json(t) as task
-  )
-  select coalesce(json_agg(task), '[]'), count(*) into completed, size from done;
-  if size = cardinality(ids) then return completed; end if;
+  update tasks
+  set status = 'done', result = (results ->> (id::text || '/' || attempt::text))::json,
+    error = null, lease_until = null, finished_at = task_clock()
+  where id = any (ids) and lease_until is not null and results ? (id::text || '/' || attempt::text)
+    and (with_cluster_tasks or queue <> 'rankshard');
 
   return (select coalesce(json_agg(abridged_task_json(t)), '[]') from tasks t where id = any (ids));
 end $$;
