@@ -46,6 +46,11 @@ export class Stage {
     );
   }
 
+  /** A second cluster with the same photos, whose proxy keeps other boards. */
+  twin(): Promise<Rankshard> {
+    return this.#wakeCluster('twin', (side) => startSeededRankshard(side, this.gallery));
+  }
+
   /** A second cluster with the same photos, on four times the shards. */
   onMoreShards(): Promise<Rankshard> {
     return this.#wakeCluster('more-shards', (side) =>

@@ -5,6 +5,9 @@ import { backOffMs } from './pause.ts';
 import type { Transport } from './transport.ts';
 import { rememberingQueryString } from './url.ts';
 
+/** What a batch made of one call. Undefined means that the call has to go alone. */
+type Outcome<Result> = Result | RankshardError | undefined;
+
 /** The two ways in which one kind of call travels. It must be safe to repeat. */
 export interface Requests<Item, Result> {
   alone(item: Item, query: string): HttpRequest;
@@ -12,9 +15,11 @@ export interface Requests<Item, Result> {
   canJoin(item: Item): boolean;
   /** The most that it adds to a batch's body. */
   mostBytes(item: Item): number;
+  /** How many go in one batch, if fewer than the proxy takes. */
+  readonly mostItems?: number;
   together(items: Item[], query: string): HttpRequest;
   /** What the reply to a batch holds for each of its items, in order. */
-  outcomes(reply: unknown, items: Item[]): (Result | RankshardError)[];
+  outcomes(reply: unknown, items: Item[]): Outcome<Result>[];
   /** Whether some calls of a batch that failed as a whole might have succeeded alone. */
   mayBeOneCallsFault(error: RankshardError): boolean;
 }
@@ -73,11 +78,12 @@ export class Batcher<Item, Result> {
   /** Cuts calls into batches whose bodies the proxy takes. */
   #cut(calls: Call<Item, Result>[]): Call<Item, Result>[][] {
     const batches: Call<Item, Result>[][] = [];
+    const { mostItems = limits.batchItems } = this.#requests;
     let first = 0;
     let bytes = envelopeBytes;
     calls.forEach(({ item }, index) => {
       const more = this.#requests.mostBytes(item);
-      if (index - first === limits.batchItems || bytes + more > limits.bodyBytes) {
+      if (index - first === mostItems || bytes + more > limits.bodyBytes) {
         batches.push(calls.slice(first, index));
         first = index;
         bytes = envelopeBytes;
@@ -101,7 +107,7 @@ export class Batcher<Item, Result> {
     const { query } = calls[0] as Call<Item, Result>;
     // With the same random pause, the calls that are sent again meet in one batch again.
     const random = Math.random();
-    let outcomes: (Result | RankshardError)[];
+    let outcomes: Outcome<Result>[];
     try {
       outcomes = this.#outcomesOf(
         await this.#transport.attempt(this.#requests.together(items, query)),
@@ -113,14 +119,15 @@ export class Batcher<Item, Result> {
       outcomes = calls.map(() => new RankshardError(error.code, error.message, error));
     }
     calls.forEach((call, index) => {
-      const outcome = outcomes[index] as Result | RankshardError;
-      if (outcome instanceof RankshardError) this.#retryOrReject(call, outcome, random);
+      const outcome = outcomes[index];
+      if (outcome === undefined) void this.#sendAlone(call);
+      else if (outcome instanceof RankshardError) this.#retryOrReject(call, outcome, random);
       else call.resolve(outcome);
     });
   }
 
   /** Throws if the reply is not that of a batch, as when the URL leads to some other server. */
-  #outcomesOf(reply: unknown, items: Item[]): (Result | RankshardError)[] {
+  #outcomesOf(reply: unknown, items: Item[]): Outcome<Result>[] {
     try {
       const outcomes = this.#requests.outcomes(reply, items);
       if (outcomes.length !== items.length) throw new RangeError(`It has ${outcomes.length} items.`);

@@ -30,7 +30,7 @@ export const completionRequests: Requests<Completion, Task> = {
     body: `[${completions.map(({ id, attempt, result }) => `{"id":${id},"attempt":${attempt},"result":${result}}`)}]`,
   }),
 
-  outcomes: outcomesOfItems,
+  outcomes: outcomesOfItems<Task>,
 
   // A result with a field `__proto__` has the whole body refused.
   mayBeOneCallsFault: ({ code }) => code === 'invalid',

@@ -1,7 +1,12 @@
 import { fitsPath } from './url.ts';
 
 /** The proxy's limits that a batch must keep to. The client loads no server code, so a test compares them. */
-export const limits = { batchItems: 1000, bodyBytes: 1024 * 1024, nameLength: 256 } as const;
+export const limits = {
+  batchItems: 1000,
+  bodyBytes: 1024 * 1024,
+  nameLength: 256,
+  queryLength: 2048,
+} as const;
 
 const photoId = /^[0-9a-f]{4}-[1-9]\d{0,8}$/;
 

@@ -4,6 +4,7 @@ import { type FollowOptions, follow } from './follow.ts';
 import type { Connect } from './http.ts';
 import { InOrder } from './in-order.ts';
 import { overFetch } from './over-fetch.ts';
+import { pageRequests } from './page-requests.ts';
 import { rankRequests, userRankRequests } from './rank-requests.ts';
 import { type ClientOptions, type Init, Transport } from './transport.ts';
 import type {
@@ -36,6 +37,7 @@ import type {
   VoteQuery,
   VoteReply,
 } from './types.ts';
+import { queryString } from './url.ts';
 import { type NewVote, voteRequests } from './vote-requests.ts';
 import { type WaitOptions, waitForTask } from './wait-for-task.ts';
 import { type TaskHandler, type WorkOptions, work } from './work.ts';
@@ -50,6 +52,7 @@ export class Rankshard {
   readonly #transport: Transport;
   readonly #ranks: Batcher<string, Standing>;
   readonly #userRanks: Batcher<string, UserStanding>;
+  readonly #pages: Batcher<string, Page<BriefPhoto>>;
   readonly #votes: Batcher<NewVote, VoteReply>;
   readonly #completions: Batcher<Completion, Task>;
   readonly #voteOrder = new InOrder<VoteReply>();
@@ -64,6 +67,7 @@ export class Rankshard {
     this.#transport = new Transport(options, new.target.connect);
     this.#ranks = new Batcher(this.#transport, rankRequests);
     this.#userRanks = new Batcher(this.#transport, userRankRequests);
+    this.#pages = new Batcher(this.#transport, pageRequests);
     this.#votes = new Batcher(this.#transport, voteRequests);
     this.#completions = new Batcher(this.#transport, completionRequests);
   }
@@ -104,10 +108,11 @@ export class Rankshard {
     return this.#userRanks.add(user, query);
   }
 
-  /** A page of a board, best first. */
+  /** A page of a board, best first. The brief ones of one turn of the event loop travel together. */
   top(query: TopQuery & Brief): Promise<Page<BriefPhoto>>;
   top(query?: TopQuery): Promise<Page<Photo>>;
-  top(query?: TopQuery): Promise<Page<BriefPhoto>> {
+  async top(query?: TopQuery): Promise<Page<BriefPhoto>> {
+    if (query?.brief && !query.fresh) return this.#pages.add(queryString(query));
     return this.get('/v1/top', { params: { query } });
   }
 

@@ -13,6 +13,7 @@ const safePosts: Partial<Record<PathOf<'post'>, Rule>> = {
   '/v1/photos': everyItemHas('key'),
   '/v1/feed': everyItemHas('key'),
   '/v1/queues/{queue}/tasks': everyItemHas('key'),
+  '/v1/pages': always,
   '/v1/ranks': always,
   '/v1/ranks/users': always,
   '/v1/votes': always,

@@ -359,6 +359,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/pages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Many brief pages of /top, as far as they are ready. Each succeeds or fails alone.
+         * @description It never waits. A page whose board has yet to be built fails with 503: ask /top for that one.
+         *
+         *     Roles: read, app, admin.
+         */
+        post: operations["listPages"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/users": {
         parameters: {
             query?: never;
@@ -2634,6 +2656,53 @@ export interface operations {
                         items: components["schemas"]["Photo"][];
                         /** @description The cursor of the next page, or null on the last */
                         next: string | null;
+                    };
+                };
+            };
+            400: components["responses"]["Invalid"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listPages: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "queries": [
+                 *         "limit=3",
+                 *         "tag=sunset&sort=hot"
+                 *       ]
+                 *     }
+                 */
+                "application/json": {
+                    queries: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: ({
+                            items: components["schemas"]["BriefPhoto"][];
+                            /** @description The cursor of the next page, or null on the last */
+                            next: string | null;
+                        } | {
+                            error: components["schemas"]["Problem"];
+                        })[];
                     };
                 };
             };

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { checker } from './check.ts';
 import { orProblem, Problem } from './problem.ts';
 import { Time } from './schemas/common.ts';
@@ -15,8 +16,15 @@ export interface TimeSpanBounds {
   readonly untilMs?: number;
 }
 
+type Bound = 'since' | 'until';
+
 const msPerUnit = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const checkTime = checker(Time);
+/** Every read of a board names its span again. */
+const knownBounds = new LRUCache<string, number, Bound>({
+  max: 200,
+  memoMethod: (text, _stale, { context }) => parseBound(text, context),
+});
 
 /** Reads `since` and `until`. Each is a time or a date in UTC, and `since` may also be an age. */
 export function parseTimeSpan({ since, until }: TimeSpanQuery): TimeSpanBounds {
@@ -24,8 +32,9 @@ export function parseTimeSpan({ since, until }: TimeSpanQuery): TimeSpanBounds {
   if (until !== undefined && tryParseAge(until) !== undefined) {
     throw new Problem('invalid', 'until cannot be an age. Give a time or a date, such as 2027-01-01.');
   }
-  const sinceMs = since === undefined || ageMs !== undefined ? undefined : parseBound(since, 'since');
-  const untilMs = until === undefined ? undefined : parseBound(until, 'until');
+  const sinceMs =
+    since === undefined || ageMs !== undefined ? undefined : knownBounds.memo(since, { context: 'since' });
+  const untilMs = until === undefined ? undefined : knownBounds.memo(until, { context: 'until' });
   if (ageMs === 0 || (sinceMs ?? -Infinity) >= (untilMs ?? Infinity)) {
     throw new Problem(
       'invalid',
@@ -40,7 +49,7 @@ function tryParseAge(text: string): number | undefined {
   return match ? Math.round(Number(match[1]) * msPerUnit[match[2] as keyof typeof msPerUnit]) : undefined;
 }
 
-function parseBound(text: string, field: 'since' | 'until'): number {
+function parseBound(text: string, field: Bound): number {
   const time = /^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text;
   if (!(orProblem(() => checkTime(time)) instanceof Problem)) return parseTime(time, field);
   const age = field === 'since' ? ', or an age such as 24h or 7d' : '';

@@ -26,6 +26,7 @@ import { tagRoutes } from './routes/photos/tags.ts';
 import { userRoutes } from './routes/photos/users.ts';
 import { voteRoutes } from './routes/photos/votes.ts';
 import { listRoutes } from './routes/ranking/lists.ts';
+import { pageRoutes } from './routes/ranking/pages.ts';
 import { photographerRoutes } from './routes/ranking/photographers.ts';
 import { rankRoutes } from './routes/ranking/ranks.ts';
 import { repairRoutes } from './routes/repair.ts';
@@ -37,6 +38,7 @@ const versionOneRoutes = [
   voteRoutes,
   rankRoutes,
   listRoutes,
+  pageRoutes,
   photographerRoutes,
   userRoutes,
   tagRoutes,

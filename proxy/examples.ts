@@ -26,6 +26,7 @@ const examplesByOperation: Readonly<Record<string, Example>> = {
   removeVote: { parameters: { voter: 'mallory' } },
   castVotes: { body: { votes: [{ photo, voter: 'carol', score: 4 }] } },
   getRanks: { body: { ids: [photo] } },
+  listPages: { body: { queries: ['limit=3', 'tag=sunset&sort=hot'] } },
   getUserRanks: { body: { users: ['alice'] } },
   getRankOfRating: { parameters: { rating: 4.2 } },
   eraseUser: { parameters: { user: 'mallory' } },

@@ -3,7 +3,10 @@ import type { FastifyRequest, RouteOptions } from 'fastify';
 import { Problem } from '../core/problem.ts';
 
 /** Makes the check that refuses a query parameter which a route does not have. A typo must not change an answer. */
-export function queryNamesCheck({ method, schema }: RouteOptions): (request: FastifyRequest) => void {
+export function queryNamesCheck({
+  method,
+  schema,
+}: Pick<RouteOptions, 'method' | 'schema'>): (request: Pick<FastifyRequest, 'query'>) => void {
   const names = new Set(Object.keys((schema?.querystring as TObject | undefined)?.properties ?? {}));
   // A read that does not list it asks the databases themselves, and so is always fresh.
   if (method === 'GET' || method === 'HEAD') names.add('fresh');

@@ -58,6 +58,8 @@ export function callsOf(client: Rankshard, gallery: Gallery): Calls {
     'the rank of a rating': () => get('/rank?rating=4.2'),
     histogram: () => get('/histogram'),
     top: () => client.top(),
+    '100 brief pages': () =>
+      Promise.all(Array.from({ length: 100 }, () => client.top({ brief: true, offset: depth() }))),
     'top in a rare tag': () => client.top({ tag: rareTag() }),
     'top at any offset': () => client.top({ offset: depth() }),
     'top of the newest 3%': () => client.top({ since, minVotes: 10 }),

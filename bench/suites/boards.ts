@@ -6,7 +6,7 @@ import { pick } from '../load/loads.ts';
 import { callRates, clientRate, readers, runVotes } from '../measure/app-trials.ts';
 import { sampleFor, secondsFor } from '../measure/clock.ts';
 import { cpuSeconds } from '../measure/processes.ts';
-import { beside, inRounds, rowsInRounds, type Trial, type Trials } from '../measure/rounds.ts';
+import { beside, figuresOf, inRounds, rowsInRounds, type Trial, type Trials } from '../measure/rounds.ts';
 import { median } from '../measure/statistics.ts';
 import { options } from '../options.ts';
 import type { Peer } from '../peer/peer.ts';
@@ -44,7 +44,7 @@ export const boards: Suite = {
       return onEachBoard(kindsOfBoard(stage.gallery), 'Page', (board) => ({ ...rates(board), limit }));
     },
 
-    /** A page of photographers has no documents, so it is beside a brief page of photos. */
+    /** A page of photographers has no documents, so it is beside a brief page of photos that travels alone too. */
     photographers(stage) {
       const { gallery } = stage;
       const peerRate =
@@ -62,7 +62,9 @@ export const boards: Suite = {
       };
       const userPage = {
         value: clientRate(stage, readers, (client) => client.get('/v1/users')),
-        limit: clientRate(stage, readers, (client) => client.top({ brief: true })),
+        limit: clientRate(stage, readers, (client) =>
+          client.get('/v1/top', { params: { query: { brief: true } } }),
+        ),
         peer: peerRate(readers, (peer) => peer.users(0)),
       };
       return rowsInRounds({ userRank, userPage }, runLength);
@@ -74,9 +76,14 @@ export const boards: Suite = {
       await (await stage.rankshard()).restartProxy();
 
       /** Votes, while each of these boards is read once a second. */
-      function ours(callers: number, read: Board[], cpuPerVote: number[] = []): Trial {
+      function ours(
+        side: 'rankshard' | 'twin',
+        callers: number,
+        read: Board[],
+        cpuPerVote: number[] = [],
+      ): Trial {
         return async (seconds) => {
-          const cluster = await stage.rankshard();
+          const cluster = await stage[side]();
           const proxy = [cluster.proxy.process.pid];
           const before = cpuSeconds(proxy);
           const votes = await whileReading(cluster.client, read, () =>
@@ -96,21 +103,22 @@ export const boards: Suite = {
         };
       }
 
-      // A board that has been built follows every vote, so the rounds without any come first.
-      const cpu = { without: [] as number[], with: [] as number[] };
+      // A board that has been built follows every vote, so the cost without them is that of another cluster.
       const global: Board[] = Array(many.length).fill({});
-      await ours(1024, global)(ageingSeconds);
-      await inRounds({ value: ours(128, global, cpu.without) });
+      await ours('twin', 1024, global)(ageingSeconds);
       const { client } = await stage.rankshard();
       for (const board of many) await client.top(board);
-      await ours(1024, many)(ageingSeconds);
+      await ours('rankshard', 1024, many)(ageingSeconds);
       await peer(128)(ageingSeconds);
-      const rows = await rowsInRounds({
-        votesWithBoards128: { value: ours(128, many, cpu.with), peer: peer(128) },
-        votesWithBoards1024: { value: ours(1024, many), peer: peer(1024) },
+
+      const cpu = { without: [] as number[], with: [] as number[] };
+      const { withoutBoards: _, ...rows } = await rowsInRounds({
+        withoutBoards: { value: ours('twin', 128, global, cpu.without) },
+        votesWithBoards128: { value: ours('rankshard', 128, many, cpu.with), peer: peer(128) },
+        votesWithBoards1024: { value: ours('rankshard', 1024, many), peer: peer(1024) },
       });
-      const afterWarmUp = (samples: number[]) => median(samples.slice(1));
-      return { ...rows, cpuWithBoards: beside(afterWarmUp(cpu.with), afterWarmUp(cpu.without)) };
+      // The first of each is the warm-up.
+      return { ...rows, cpuWithBoards: figuresOf({ value: cpu.with.slice(1), limit: cpu.without.slice(1) }) };
     },
 
     /** The voter has rated the photos that come first, those with the fewest votes. */

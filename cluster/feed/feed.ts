@@ -9,7 +9,7 @@ import type { Signals, Topics } from '../process/signals.ts';
 
 export interface FeedBatch extends FeedHeader {
   readonly changes: readonly Change[];
-  /** Those of them that are more than votes. Asking for these is cheap at any time. */
+  /** Those of them that are more than votes. They are kept, where `changes` may have to be parsed again. */
   readonly edits: readonly Change[];
 }
 

@@ -88,6 +88,12 @@ export class Boards {
     if (spec.tag !== undefined && this.#byTag.get(spec.tag) === family) this.#byTag.delete(spec.tag);
   }
 
+  /** Has a board of photos built again on its next read, unless the tag's others depend on it. */
+  forget(spec: BoardSpec): void {
+    const kept = this.find('photos', spec);
+    if (kept && !kept.building && kept.name !== latestName) this.drop(kept);
+  }
+
   /** Takes the photos that have grown too old off a rolling board. Returns false if it dropped the board instead. */
   roll(kept: KeptBoard): boolean {
     const board = kept.board as LiveBoard;

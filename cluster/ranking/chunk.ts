@@ -24,8 +24,8 @@ const mayGo = new Uint8Array(4096);
  * A stretch of a sorted list. Reading its entries, or an item's value, is a cache miss, so a chunk does both as seldom as it
  * can. Each entry is an item shifted left by one bit, and they come in two parts:
  *
- * - First the sorted ones. Their bit says that an item ties with the one before it.
- * - Then a log of the changes since. Its bit marks a tombstone, which removes an earlier entry. The tombstones are purged
+ * - First the sorted ones. Their low bit says that an item ties with the one before it.
+ * - Then a log of the changes since. There the low bit marks a tombstone, which removes an earlier entry. The tombstones are purged
  *   when the chunk is full, and the log is sorted in only when the chunk is read. Most chunks of a long list seldom are.
  */
 export class Chunk {

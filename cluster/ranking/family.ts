@@ -16,8 +16,10 @@ export interface KeptBoard {
   builtAtMs: number;
 }
 
-/** A family holds back moves for up to this share of its photos, and no more than take a board about 0.3 ms. */
-const maxHeld = { share: 1 / 64, moves: 512 };
+/** A board makes this many moves in under a millisecond. */
+const maxHeld = 512;
+/** Keeps the moves that a small family holds back small beside its boards. */
+const maxHeldPerPhoto = 1 / 64;
 
 /**
  * The boards of one tag, or of all photos, and the way by which a change reaches them.
@@ -35,7 +37,7 @@ export class Family {
   /** The rest. */
   #deferred: Board[] = [];
   #held: Move[] = [];
-  #maxHeld = 0;
+  #room = 0;
 
   constructor(isOfAllPhotos: boolean) {
     this.#isOfAllPhotos = isOfAllPhotos;
@@ -65,7 +67,7 @@ export class Family {
   afterVote(move: Move): void {
     if (this.#prompt.length > 0 && this.#has(move.row))
       for (const board of this.#prompt) board.enter(move.row);
-    if (this.#deferred.length > 0 && this.#held.push(move) > this.#maxHeld) this.settle();
+    if (this.#deferred.length > 0 && this.#held.push(move) > this.#room) this.settle();
   }
 
   /** Call before any other change to the row of a photo that may be here. */
@@ -88,7 +90,7 @@ export class Family {
     if (this.#held.length === 0) return;
     const moves = this.#held.filter(({ row }) => this.#has(row));
     this.#held = [];
-    this.#maxHeld = Math.min((this.latest?.total ?? 0) * maxHeld.share, maxHeld.moves);
+    this.#room = Math.min((this.latest?.total ?? 0) * maxHeldPerPhoto, maxHeld);
     for (const board of this.#deferred) board.move(moves);
   }
 

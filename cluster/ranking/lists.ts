@@ -1,4 +1,4 @@
-import { type BoardSpec, rankingOf } from '../../core/board-spec.ts';
+import { type BoardSpec, isGlobal, rankingOf } from '../../core/board-spec.ts';
 import type { Page } from '../../core/cursor.ts';
 import { isEntry } from '../../core/entry.ts';
 import type { Photo } from '../../core/photo.ts';
@@ -8,6 +8,7 @@ import { Problem } from '../../core/problem.ts';
 import { toStars } from '../../core/rating.ts';
 import type { BriefPhoto } from '../../core/schemas/ranks.ts';
 import type { Ranking } from '../../core/standing.ts';
+import type { Board } from './board.ts';
 import type { Selected, Selection } from './selections.ts';
 import { rankingFor, valueIn } from './standings.ts';
 import type { View } from './view.ts';
@@ -23,32 +24,56 @@ export interface Listed {
 
 type Ranked = Selected & { readonly ranks: readonly (number | null)[] };
 
+/** The board that a list is picked from, and what gives its photos their ranks. */
+interface ListBoards {
+  readonly board: Board;
+  readonly ranking: Ranking;
+}
+
 /** Each round reads only the photos that have entered the page since the last, so a second is rare. */
 const maxRounds = 16;
 
 /** Some of a board's photos, from the photo table alone. */
 export async function listBriefly(view: View, spec: BoardSpec, select: Selection): Promise<Page<BriefPhoto>> {
   for (let hasWaited = false; ; hasWaited = true) {
-    const { page, awaited } = await withSelected(view, spec, select, ({ rows, ranks, next }, state) => {
-      const { table } = state;
-      const items: BriefPhoto[] = [];
-      const awaited: ShardPosition[] = [];
-      rows.forEach((row, index) => {
-        const id = table.id(row);
-        const ownWrite = state.awaited(id);
-        if (ownWrite) awaited.push(ownWrite);
-        items.push({
-          id: formatPhotoId(id),
-          rating: toStars(table.rating(row)),
-          votes: table.votes(row),
-          rank: ranks[index] ?? null,
-        });
-      });
-      return { page: { items, next }, awaited };
-    });
+    const { page, awaited } = await withSelected(view, spec, select, toBriefPage);
     if (hasWaited || awaited.length === 0) return page;
     await view.reach(awaited);
   }
+}
+
+/** `listBriefly`, if it would not have to wait. */
+export function listBrieflyAtOnce(
+  view: View,
+  spec: BoardSpec,
+  select: Selection,
+): Page<BriefPhoto> | undefined {
+  const boards = findBoards(view, spec);
+  if (!boards) return undefined;
+  const { page, awaited } = toBriefPage(selectFrom(view.state, spec, select, boards), view.state);
+  return awaited.length === 0 ? page : undefined;
+}
+
+/** `awaited` are this proxy's own writes to the page's photos that it does not show yet. */
+function toBriefPage(
+  { rows, ranks, next }: Ranked,
+  state: ViewState,
+): { page: Page<BriefPhoto>; awaited: ShardPosition[] } {
+  const { table } = state;
+  const items: BriefPhoto[] = [];
+  const awaited: ShardPosition[] = [];
+  rows.forEach((row, index) => {
+    const id = table.id(row);
+    const ownWrite = state.awaited(id);
+    if (ownWrite) awaited.push(ownWrite);
+    items.push({
+      id: formatPhotoId(id),
+      rating: toStars(table.rating(row)),
+      votes: table.votes(row),
+      rank: ranks[index] ?? null,
+    });
+  });
+  return { page: { items, next }, awaited };
 }
 
 /**
@@ -86,7 +111,7 @@ export async function listInFull(view: View, spec: BoardSpec, select: Selection)
       if (unreachable.length > 0) await view.reads.lookUp(unreachable);
       return page;
     }
-    await readDocuments(view, state, doubtful, spec.tag, read);
+    await readDocuments(view, state, doubtful, spec, read);
   }
   throw new Problem('unavailable', 'This list keeps changing while it is read. Try again.');
 }
@@ -96,9 +121,10 @@ async function readDocuments(
   view: View,
   state: ViewState,
   ids: readonly PhotoId[],
-  tag: string | undefined,
+  spec: BoardSpec,
   read: Map<PhotoId, Photo>,
 ): Promise<void> {
+  const { tag } = spec;
   const { table, documents } = state;
   const loads = await documents.load(ids, (unasked) => view.reads.lookUp(unasked));
   const differing = ids.filter((id) => {
@@ -121,8 +147,11 @@ async function readDocuments(
     const oldTags = state.boards.tags;
     if (!photo)
       state.store({ photo: id, rating: null, votes: 0, addedMs: null, hidden: false, tags: [], oldTags });
-    else if (photo === documents.get(id) && !agrees(state, photo, tag))
+    else if (photo === documents.get(id) && !agrees(state, photo, tag)) {
       state.store({ ...photo.toUpdate(), ...(isEntry(id) && { tags: [tag as string] }), oldTags });
+      // A photo that lacks the tag has had its votes without this board, which can then no longer find it.
+      if (!agrees(state, photo, tag)) state.boards.forget(spec);
+    }
   }
 }
 
@@ -147,25 +176,37 @@ function withSelected<Result>(
   select: Selection,
   use: (selected: Ranked, state: ViewState) => Result,
 ): Promise<Result> {
-  const rankedBy = rankingOf(spec);
   return whenBuilt(
-    () => {
-      const board = view.state.boards.photos(spec);
-      const ranking = rankingFor(view, rankedBy);
-      return board && ranking && { board, ranking };
-    },
-    () =>
-      Promise.all([view.build('photos', spec), rankingFor(view, rankedBy) ?? view.build('photos', rankedBy)]),
-    ({ board, ranking }) => {
-      const { state } = view;
-      const { rows, start, next } = select(board, state.table, (photo) => state.rowOn(spec.tag, photo));
-      state.table.prefetch(rows);
-      return use(
-        { rows, next, ranks: ranksOfRows(state, ranking, rows, ranking === board ? start : undefined) },
-        state,
-      );
-    },
+    () => findBoards(view, spec),
+    () => buildBoards(view, spec),
+    (boards) => use(selectFrom(view.state, spec, select, boards), view.state),
   );
+}
+
+function findBoards(view: View, spec: BoardSpec): ListBoards | undefined {
+  const board = view.state.boards.photos(spec);
+  const rankedBy = rankingOf(spec);
+  const ranking = rankedBy === spec && !isGlobal(spec) ? board : rankingFor(view, rankedBy);
+  return board && ranking && { board, ranking };
+}
+
+function buildBoards(view: View, spec: BoardSpec): Promise<unknown> {
+  const rankedBy = rankingOf(spec);
+  return Promise.all([
+    view.build('photos', spec),
+    rankingFor(view, rankedBy) ?? view.build('photos', rankedBy),
+  ]);
+}
+
+function selectFrom(
+  state: ViewState,
+  spec: BoardSpec,
+  select: Selection,
+  { board, ranking }: ListBoards,
+): Ranked {
+  const { rows, start, next } = select(board, state.table, (photo) => state.rowOn(spec.tag, photo));
+  state.table.prefetch(rows);
+  return { rows, next, ranks: ranksOfRows(state, ranking, rows, ranking === board ? start : undefined) };
 }
 
 /** Where the rows run on from position `start` of the ranking itself, only the first one's rank takes a search. */

@@ -51,6 +51,8 @@ export class Loader {
 
   /** Loads the photo table. The shards load side by side, so one that is down holds up no other. */
   async loadPhotos(): Promise<void> {
+    // It tells no board of what it stores, so it must not run again once those of all photos may exist.
+    if (this.#hasLoadedAll) return;
     const { table } = this.#state;
     await this.#eachPage(true, async (shard, slots, after) => {
       const page = await readTallies(shard, slots, after, photosPerPage);

@@ -12,6 +12,7 @@ import {
   PhotoIdText,
   PhotoName,
   PhotoParams,
+  ProblemSchema,
   paging,
   Stars,
   Strict,
@@ -126,6 +127,25 @@ export const topSchema = {
     ...detail,
   }),
   response: { 200: ListPage },
+};
+
+export const pagesSchema = {
+  operationId: 'listPages',
+  summary: 'Many brief pages of /top, as far as they are ready. Each succeeds or fails alone.',
+  description:
+    'It never waits. A page whose board has yet to be built fails with 503: ask /top for that one.',
+  tags,
+  body: Strict({
+    queries: Type.Array(
+      Type.String({ maxLength: limits.queryLength, description: 'A query of /top, as in tag=sea&limit=5' }),
+      { maxItems: limits.batchItems },
+    ),
+  }),
+  response: {
+    200: Type.Object({
+      items: Type.Array(Type.Union([PageOf(BriefPhoto), Type.Object({ error: ProblemSchema })])),
+    }),
+  },
 };
 
 export const latestSchema = {

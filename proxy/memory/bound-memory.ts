@@ -72,7 +72,7 @@ export function boundMemory(app: Api): void {
         return done();
       }
       const bytes = estimate(request);
-      if (bytes === 0) return done();
+      if (bytes <= freeBytes) return done();
       request.replyShare = { socket: request.socket, bytes, isUpToClient: () => false };
       replies.take(request.replyShare, done);
     };

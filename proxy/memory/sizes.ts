@@ -18,6 +18,8 @@ const largeItems = [
   { title: 'MessageRecord', each: limits.contentBytes, most: 8192 * KiB },
 ];
 
+const briefPhotoBytes = 100;
+
 export function isChunked({ headers }: IncomingMessage): boolean {
   return headers['transfer-encoding'] !== undefined;
 }
@@ -38,14 +40,16 @@ export function replyEstimate({ schema }: RouteOptions): ((request: FastifyReque
   if (!schema?.response) return () => streamBytes;
   const replies = JSON.stringify(schema.response);
   const item = largeItems.find(({ title }) => replies.includes(`"title":"${title}"`));
-  return item && ((request) => Math.min(itemsAskedFor(request) * item.each, item.most));
+  if (!item) return undefined;
+  return (request) => {
+    const each = (request.query as { brief?: boolean }).brief ? briefPhotoBytes : item.each;
+    return Math.min(itemsAskedFor(request) * each, item.most);
+  };
 }
 
-/** How many large items a request asks for. */
 function itemsAskedFor({ query, body }: FastifyRequest): number {
   if (Array.isArray(body)) return body.length;
-  const { ids, limit, brief } = query as { ids?: string; limit?: number; brief?: boolean };
-  if (brief) return 0;
+  const { ids, limit } = query as { ids?: string; limit?: number };
   if (ids !== undefined) return ids.split(',', limits.batchItems).length;
   // Some bodies are checked only by their handlers, so this may be anything.
   const asked = limit ?? (body as { limit?: unknown } | null | undefined)?.limit;

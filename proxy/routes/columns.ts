@@ -1,5 +1,5 @@
 /**
- * The reply to a batch as a column for each field, which takes a fifth of the time to write and to read. Decimals are
+ * The reply to a batch as a column for each field, which is much quicker to write and to read. Decimals are
  * sent as whole numbers for the same reason.
  */
 import type { FastifyReply, FastifyRequest } from 'fastify';

@@ -101,6 +101,50 @@ test("photographers' ranks that travel together get what they would get alone", 
   expect(items).toMatchObject([{ rank: 1, rating: 4, ties: 2 }, { rank: null }]);
 });
 
+test('brief pages that travel together get what they would get alone', async () => {
+  await addPhotos();
+  await site.settle();
+  const { next } = await client.top({ limit: 1 });
+  const query = fc.record(
+    {
+      tag: fc.constantFrom('tag 0', 'TAG 1', 'a&b=%+', '', 'nul\0', '\ud800', 'é'.repeat(500)),
+      sort: fc.constantFrom('votes', 'hot', 'best'),
+      since: fc.constantFrom('7d', '2020-01-01T00:00:00+02:00', 'soon'),
+      limit: fc.constantFrom(1, 2, 1000, 0),
+      offset: fc.nat(3),
+      cursor: fc.constant(next),
+      minRating: fc.constantFrom(3, 9),
+      fresh: fc.boolean(),
+      voter: fc.constant('ann'),
+      typo: fc.constant(1),
+    },
+    { requiredKeys: [] },
+  );
+  // Most have few parameters, so that they are valid.
+  const sparse = fc.tuple(query, fc.nat(9)).map(([all, n]) => ({
+    ...Object.fromEntries(Object.entries(all).slice(n, n + 2)),
+    brief: true as const,
+  }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(sparse, { minLength: 2, maxLength: 40, size: 'max' }), async (queries) => {
+      const together = await Promise.all(queries.map((query) => outcomeOf(client.top(query))));
+      const alone = queries.map((query) => outcomeOf(client.get('/v1/top', { params: { query } })));
+      expect(together).toEqual(await Promise.all(alone));
+    }),
+    fuzzing(8),
+  );
+});
+
+test('brief pages share a request once their boards are built, whatever those are', async () => {
+  await addPhotos();
+  const { watcher, requests } = watched();
+  const pages = () =>
+    Promise.all([{}, { minVotes: 7 }].map((board) => watcher.top({ ...board, brief: true })));
+  await client.top({ fresh: true });
+  expect(await pages()).toEqual(await pages());
+  expect(requests).toEqual(['POST /v1/pages', 'GET /v1/top?minVotes=7&brief=true', 'POST /v1/pages']);
+});
+
 test('votes that travel together fail as they would alone, and leave what they would one by one', async () => {
   const voters = ['ann', 'b/ö?b', 7 as never, '..', 'nul\0', '\ud800', 'v'.repeat(257), '😀'.repeat(256)];
   const voter = fc.oneof(fc.constantFrom(...voters.slice(0, 3)), fc.constantFrom(...voters));
@@ -140,12 +184,22 @@ test('votes that travel together get the replies that they would get alone, by i
   const add = (key: string, rating?: number) =>
     client.addPhoto({ user: 'keyed', key, base: rating ? { rating, votes: 2 } : undefined });
   const ids = [await add('k0', 4.25), await add('k1'), await add('k2', 1.5)].map(({ id }) => id);
+  const replies: unknown[] = [];
+  const listener = connect({
+    async fetch(request) {
+      const response = await fetch(request);
+      if (request.method === 'POST') replies.push(await response.clone().json());
+      return response;
+    },
+  });
   for (const [score, names] of [ids, ['key:k0', ids[1]!, 'key:k2']].entries()) {
-    const vote = (name: string) => client.vote(name, `voter-${score}`, 1 + score);
+    const vote = (name: string) => listener.vote(name, `voter-${score}`, 1 + score);
     const together = await Promise.all(names.map(vote));
     // A vote that is cast again changes nothing.
     for (const [n, name] of names.entries()) expect(together[n]).toEqual(await vote(name));
   }
+  expect(replies).toMatchObject([{ ratings: [31_667, 10_000, 13_333] }, { ids, votes: [4, 2, 4] }]);
+  expect(replies[0]).not.toHaveProperty('ids');
   const { items } = await client.post('/v1/votes', {
     body: { votes: [{ photo: ids[0]!, voter: 'voter-0', score: 1 }] },
   });
@@ -176,6 +230,9 @@ test("batches keep to the proxy's limits on items and bytes", async () => {
   const { watcher, requests } = watched();
   await Promise.all(Array.from({ length: 2500 }, () => watcher.rank(id)));
   expect(requests.splice(0)).toEqual(Array(3).fill('POST /v1/ranks'));
+  await client.top({ fresh: true });
+  await Promise.all(Array.from({ length: 120 }, () => watcher.top({ brief: true })));
+  expect(requests.splice(0)).toEqual(Array(3).fill('POST /v1/pages'));
 
   await Promise.all(Array.from({ length: 900 }, (_, n) => watcher.vote(id, `${n}`.padEnd(256, '\x01'), 3)));
   expect(requests).toEqual(Array(2).fill('POST /v1/votes'));

@@ -175,6 +175,9 @@ test('a blind contest shows a read key its entries and no standings, until it cl
       ).map(({ status }) => status),
     );
   expect([await statuses(reader), await statuses(site.as('app'))]).toEqual([new Set([403]), new Set([200])]);
+  expect((await reader.ok('POST', '/v1/pages', { queries: ['tag=blind'] })).items).toMatchObject([
+    { error: { status: 403 } },
+  ]);
   expect(await reader.all('/v1/latest?tag=blind')).toEqual([photo]);
   expect(await reader.all('/v1/latest?tag=blind&brief=true')).toEqual([
     { id: photo.id, rating: null, votes: 0, rank: null },

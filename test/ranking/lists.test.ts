@@ -1,4 +1,6 @@
 import { expect, vi } from 'vitest';
+import { slotOf } from '../../core/hash.ts';
+import { parsePhotoId } from '../../core/photo-id.ts';
 import type { Api } from '../support/api.ts';
 import { startCluster } from '../support/cluster.ts';
 import { test } from '../support/fixtures.ts';
@@ -167,4 +169,43 @@ test('a page has a photo that moves up while another leaves it', async ({ api, c
   });
   const { items } = await api.ok('GET', '/v1/top?limit=3');
   expect(items.map(({ rating }: { rating: number }) => rating)).toEqual([4.9, 4.6, 4.4]);
+});
+
+test('a batch of pages names the cause of each failure, and has a limit on all its photos', async ({
+  api,
+}) => {
+  await addTied(api, 1000);
+  await api.ok('GET', '/v1/top?fresh=true');
+  const queries = ['sort=hot', 'limit=0', 'fresh=true', 'pages=2', ...Array(5).fill('limit=1000'), 'limit=1'];
+  const { items } = await api.ok('POST', '/v1/pages', { queries });
+  expect(items.map(({ items, error }) => items?.length ?? `${error.status} ${error.detail}`)).toEqual([
+    expect.stringMatching(/^503 .*GET \/v1\/top/),
+    expect.stringMatching(/^400 limit/),
+    expect.stringMatching(/^400 .*no fresh/),
+    expect.stringMatching(/^400 .*no query parameter "pages"/),
+    ...Array(5).fill(1000),
+    expect.stringMatching(/^400 .*more than 5000 photos/),
+  ]);
+});
+
+test("a photo that is wrongly among a tag's entries leaves its pages, even after a vote", async ({
+  api,
+  site,
+}) => {
+  const photos = await addTied(api, 1000);
+  const stray = await api.addPhoto({ base: { rating: 1 } });
+  await site.settle();
+  await site.cluster.topology
+    .ownerOf(slotOf('t'))
+    .database.query(`insert into rankshard.tag_entries values ($1, $2, 't')`, [
+      parsePhotoId(stray.id),
+      slotOf('t'),
+    ]);
+  const last = '/v1/top?tag=t&offset=999';
+  expect(idsOf((await api.ok('GET', `${last}&brief=true&sort=votes`)).items)).toEqual([
+    photos[999].id,
+    stray.id,
+  ]);
+  await api.vote(stray, 'ann', 5);
+  expect(idsOf((await api.ok('GET', `${last}&sort=votes`)).items)).toEqual([photos[999].id]);
 });

@@ -72,15 +72,17 @@ test.each([1, 2])(
     for (const { rounds, size, leaving, spread } of phases) {
       for (let round = 0; round < rounds; round++) {
         const changes = [];
+        const areHere = random(2) === 0;
         for (let n = 0; n < size; n++) {
           const item = random(3000);
-          if (values.has(item)) changes.push({ item, value: values.get(item), key: key(item), sign: -1 });
+          if (values.has(item) || !areHere)
+            changes.push({ item, value: values.get(item) ?? 0, key: key(item), sign: -1 });
           values.delete(item);
           if (random(100) < 100 * leaving) continue;
           values.set(item, random(spread));
           changes.push({ item, value: values.get(item), key: key(item), sign: 1 });
         }
-        list.change(changes, random(2) === 0);
+        list.change(changes, areHere);
         if (round % 40 > 0 && round < rounds - 1) continue;
         const sorted = [...values.keys()].sort((a, b) => values.get(b)! - values.get(a)! || a - b);
         const inOrder = sorted.map((item) => values.get(item)!);

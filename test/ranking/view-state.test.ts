@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Board } from '../../cluster/ranking/board.ts';
 import { trimBoards } from '../../cluster/ranking/board-budget.ts';
 import { Owners } from '../../cluster/ranking/owners.ts';
@@ -183,9 +183,16 @@ test.each([1, 2])('boards show the votes that were held back, amid other changes
 
   for (const tag of [undefined, 'sea']) buildBoard(state, boardSpec(tag, 'latest'));
   for (let id = 1; id <= 6000; id++) edit(id);
-  const orders = { rating: (photo) => photo.rating, votes: (photo) => photo.votes };
+  const orders = {
+    rating: (photo) => photo.rating,
+    votes: (photo) => photo.votes,
+    hot: ({ rating, votes, addedMs }) =>
+      Math.log2(1 + votes * ((rating - 10_000) / 40_000)) + addedMs / 3_600_000,
+  };
+  const hot = { halfLifeHours: 1, scale: { lowest: 10_000, highest: 50_000 } };
   const specs = [undefined, 'sea'].flatMap((tag) => [
     boardSpec(tag, 'rating'),
+    boardSpec(tag, 'hot', {}, 1, hot),
     boardSpec(tag, 'votes', { sinceMs: 100 }, 3),
   ]);
   for (const spec of specs) {
@@ -211,24 +218,34 @@ test.each([1, 2])('boards show the votes that were held back, amid other changes
   }
 });
 
-test("damaged entries of a tag harm no photo's place on its board", () => {
+test("votes keep a photo that a tag's entries lack off all its boards", () => {
   const { state, own } = emptyView();
-  const ids = Array.from({ length: 2000 }, (_, n) => n + 1);
   const photo = (id: number, fields: object) =>
-    changeOf(id, { rating: 10_000 + id, votes: 1, tags: ['sea'], ...fields });
-  own(1, ...ids.map((id) => photo(id, {})));
+    changeOf(id, { rating: 30_000, votes: 1, tags: ['sea'], ...fields });
+  own(1, photo(1, {}), photo(2, {}));
   const spec = boardSpec('sea', 'rating');
-  // The entries lack photo 1, and have photo 2 though it has lost the tag.
-  buildBoard(
-    state,
-    boardSpec('sea', 'latest'),
-    ids.slice(1).map((id) => state.table.rowOf(id)),
-  );
+  buildBoard(state, boardSpec('sea', 'latest'), [state.table.rowOf(2)]);
   buildBoard(state, spec);
-  own(2, photo(1, { kind: 'rated', rating: 40_000 }), photo(2, { kind: 'rated', rating: 50_000, tags: [] }));
-  state.store(photo(2, { rating: 50_000, tags: [], oldTags: ['sea'] }));
-  const listed = Array.from(state.boards.photos(spec)!.slice(0, Infinity), (row) => state.table.id(row));
-  expect(listed.filter((id) => id !== 2)).toEqual(ids.slice(2).reverse());
+  own(2, photo(1, { kind: 'rated', rating: 40_000 }));
+  expect([...state.boards.photos(spec)!.slice(0, 9)]).toEqual([state.table.rowOf(2)]);
+});
+
+test('a photo leaves a rolling board, though a vote on it is held back', () => {
+  const { state, own } = emptyView();
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(5000);
+  onTestFinished(() => clock.mockRestore());
+  const photo = (id: number, fields: object) =>
+    changeOf(id, { rating: 10_000 + id, votes: 1, addedMs: id, ...fields });
+  const spec = boardSpec(undefined, 'rating', { ageMs: 5000 });
+  for (const each of [boardSpec(undefined, 'latest'), spec]) buildBoard(state, each);
+  own(1, ...Array.from({ length: 2000 }, (_, n) => photo(n + 1, {})));
+  // The first vote is never held back.
+  own(2, ...[2, 1].map((id) => photo(id, { kind: 'rated', rating: 50_000 })));
+  clock.mockReturnValue(5002);
+  const board = state.boards.photos(spec)!;
+  expect([board.total, board.above(49_999), board.slice(0, Infinity).includes(state.table.rowOf(1))]).toEqual(
+    [1999, 1, false],
+  );
 });
 
 test("a photographer's rating is exact where rating × votes adds up to more than a double holds", () => {

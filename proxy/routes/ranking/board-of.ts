@@ -6,8 +6,10 @@ import type { ProxyDeps } from '../../deps.ts';
 
 export type BoardDeps = Pick<ProxyDeps, 'topology' | 'view' | 'contests'>;
 
+type Asking = Pick<FastifyRequest, 'query' | 'role'>;
+
 /** The board that a request names. `order` is for the routes that have one of their own. */
-export function boardOf(deps: BoardDeps, request: FastifyRequest, order?: Order): BoardSpec {
+export function boardOf(deps: BoardDeps, request: Asking, order?: Order): BoardSpec {
   const { topology, contests } = deps;
   const { settings, scale } = topology;
   const spec = parseBoard(
@@ -40,7 +42,7 @@ export async function readyBoard(
 }
 
 /** Whether a board's figures are to be kept from this caller. */
-export function isBlindTo({ contests }: BoardDeps, { role }: FastifyRequest, { tag }: BoardSpec): boolean {
+export function isBlindTo({ contests }: BoardDeps, { role }: Asking, { tag }: BoardSpec): boolean {
   const contest = contestOf(tag);
   return role === 'read' && contest !== undefined && contests.isBlind(contest);
 }

@@ -4,9 +4,8 @@ import { listBriefly, listInFull } from '../../../cluster/ranking/lists.ts';
 import { nextPhotos } from '../../../cluster/ranking/next-photos.ts';
 import { idOf } from '../../../cluster/ranking/photo-names.ts';
 import { pageOf, type Selection, windowAround } from '../../../cluster/ranking/selections.ts';
-import { assertByRating, type BoardSpec } from '../../../core/board-spec.ts';
+import type { BoardSpec } from '../../../core/board-spec.ts';
 import { Problem } from '../../../core/problem.ts';
-import { parseRating } from '../../../core/scale.ts';
 import { aroundSchema, latestSchema, nextSchema, topSchema } from '../../../core/schemas/ranks.ts';
 import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
@@ -14,6 +13,7 @@ import { seesHidden } from '../../keys.ts';
 import { sendJsonWithOthers } from '../../send-json.ts';
 import { sendList, voterOf } from '../photos/photo-replies.ts';
 import { isBlindTo, readyBoard } from './board-of.ts';
+import { topPageOf } from './top-page.ts';
 
 export function listRoutes(app: Api, deps: ProxyDeps): void {
   const { view, topology } = deps;
@@ -37,19 +37,8 @@ export function listRoutes(app: Api, deps: ProxyDeps): void {
   }
 
   app.get('/top', route('read', topSchema), async ({ query }, reply) => {
-    const { limit, cursor, offset, minRating, maxRating } = query;
-    const lowest = minRating === undefined ? undefined : parseRating(minRating, 'minRating', topology.scale);
-    const highest = maxRating === undefined ? undefined : parseRating(maxRating, 'maxRating', topology.scale);
-    if ((lowest ?? -Infinity) > (highest ?? Infinity))
-      throw new Problem('invalid', 'minRating is above maxRating.');
     const spec = await readyBoard(deps, reply.request);
-    if ((lowest ?? highest) !== undefined) assertByRating(spec, 'A minRating or maxRating');
-    return send(
-      reply,
-      spec,
-      pageOf(spec, { limit, cursor, offset, lowest, highest }, topology.scale),
-      query.brief,
-    );
+    return send(reply, spec, topPageOf(spec, query, topology.scale), query.brief);
   });
 
   app.get('/latest', route('read', latestSchema), async ({ query }, reply) => {
