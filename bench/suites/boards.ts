@@ -113,8 +113,9 @@ export const boards: Suite = {
 
       const cpu = { without: [] as number[], with: [] as number[] };
       const { withoutBoards: _, ...rows } = await rowsInRounds({
+        // The first and the last trial run twice in a row when the order turns, which favours them. So those are the peer's.
+        votesWithBoards128: { peer: peer(128), value: ours('rankshard', 128, many, cpu.with) },
         withoutBoards: { value: ours('twin', 128, global, cpu.without) },
-        votesWithBoards128: { value: ours('rankshard', 128, many, cpu.with), peer: peer(128) },
         votesWithBoards1024: { value: ours('rankshard', 1024, many), peer: peer(1024) },
       });
       // The first of each is the warm-up.

@@ -94,6 +94,11 @@ export class Family {
     for (const board of this.#deferred) board.move(moves);
   }
 
+  /** For a moment in which nobody waits: settles now, if that will soon be due anyway. */
+  settleEarly(): void {
+    if (this.#held.length >= this.#room / 2) this.settle();
+  }
+
   /** A photo with the tag is missing only if the tag's entries are damaged. Its boards must then leave it out too. */
   #has(row: Row): boolean {
     return this.#isOfAllPhotos || (this.latest?.has(row) ?? false);

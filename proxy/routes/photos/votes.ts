@@ -70,8 +70,8 @@ export function voteRoutes(app: Api, deps: ProxyDeps): void {
       );
       sendJson(reply, JSON.stringify({ items }));
     }
-    // The app now reads its reply, so work that is due anyway keeps nobody waiting.
-    view.state.boards.ofAll.settle();
+    // The app is now busy with its reply.
+    view.state.boards.ofAll.settleEarly();
     return reply;
   });
 
