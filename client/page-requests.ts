@@ -1,6 +1,14 @@
 import type { Requests } from './batcher.ts';
 import { limits } from './limits.ts';
-import type { BriefPhoto, Page } from './types.ts';
+import type { BriefPhoto, Page, TopQuery } from './types.ts';
+
+/** A larger page gains little from a batch. */
+const maxLimit = 100;
+
+/** Whether a call of `top` may go in a batch. */
+export function isBatchable(query: TopQuery | undefined): boolean {
+  return query?.brief === true && !query.fresh && (query.limit ?? 0) <= maxLimit;
+}
 
 /** How brief calls of `top` travel. Each is its query string, which is ASCII and needs no escape in JSON. */
 export const pageRequests: Requests<string, Page<BriefPhoto>> = {
@@ -10,8 +18,7 @@ export const pageRequests: Requests<string, Page<BriefPhoto>> = {
 
   mostBytes: (query) => query.length + 3,
 
-  // So many pages of 100 fit the proxy's limit on a batch's photos.
-  mostItems: 50,
+  mostItems: limits.batchPageItems / maxLimit,
 
   together: (queries) => ({
     method: 'POST',

@@ -4,7 +4,7 @@ import { type FollowOptions, follow } from './follow.ts';
 import type { Connect } from './http.ts';
 import { InOrder } from './in-order.ts';
 import { overFetch } from './over-fetch.ts';
-import { pageRequests } from './page-requests.ts';
+import { isBatchable, pageRequests } from './page-requests.ts';
 import { rankRequests, userRankRequests } from './rank-requests.ts';
 import { type ClientOptions, type Init, Transport } from './transport.ts';
 import type {
@@ -112,7 +112,7 @@ export class Rankshard {
   top(query: TopQuery & Brief): Promise<Page<BriefPhoto>>;
   top(query?: TopQuery): Promise<Page<Photo>>;
   async top(query?: TopQuery): Promise<Page<BriefPhoto>> {
-    if (query?.brief && !query.fresh) return this.#pages.add(queryString(query));
+    if (isBatchable(query)) return this.#pages.add(queryString(query));
     return this.get('/v1/top', { params: { query } });
   }
 

@@ -370,7 +370,7 @@ export interface paths {
         put?: never;
         /**
          * Many brief pages of /top, as far as they are ready. Each succeeds or fails alone.
-         * @description It never waits. A page whose board has yet to be built fails with 503: ask /top for that one.
+         * @description It never waits. A page whose board has yet to be built fails with 503, and the build starts.
          *
          *     Roles: read, app, admin.
          */
@@ -1817,6 +1817,8 @@ export interface operations {
                     "application/json": components["schemas"]["Photo"] | {
                         items: (components["schemas"]["Photo"] | {
                             error: components["schemas"]["Problem"];
+                            /** @description With status 429 or 503: the seconds to wait */
+                            retryAfter?: number;
                         })[];
                     };
                 };
@@ -2702,6 +2704,8 @@ export interface operations {
                             next: string | null;
                         } | {
                             error: components["schemas"]["Problem"];
+                            /** @description With status 429 or 503: the seconds to wait */
+                            retryAfter?: number;
                         })[];
                     };
                 };
@@ -3638,6 +3642,8 @@ export interface operations {
                     "application/json": components["schemas"]["Task"] | {
                         items: (components["schemas"]["Task"] | {
                             error: components["schemas"]["Problem"];
+                            /** @description With status 429 or 503: the seconds to wait */
+                            retryAfter?: number;
                         })[];
                     };
                 };
@@ -3782,6 +3788,8 @@ export interface operations {
                     "application/json": {
                         items: (components["schemas"]["Task"] | {
                             error: components["schemas"]["Problem"];
+                            /** @description With status 429 or 503: the seconds to wait */
+                            retryAfter?: number;
                         })[];
                     };
                 };

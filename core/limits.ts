@@ -16,7 +16,7 @@ export const limits = {
   jsonDepth: 32,
   batchItems: 1000,
   pageItems: 1000,
-  /** In a batch of pages: the photos in all of them, and each one's query. */
+  /** In a batch of pages: the sum of their limits, and each one's query. */
   batchPageItems: 5000,
   queryLength: 2048,
   /** Users, voters and keys. */

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { limits } from '../core/limits.ts';
 import { Problem, type ProblemDocument } from '../core/problem.ts';
+import type { FailedItem } from '../core/schemas/common.ts';
 import { isAdmin } from './keys.ts';
 import type { Metrics } from './metrics.ts';
 
@@ -16,9 +17,9 @@ export function problemSender(
     const problem = toProblem(error);
     metrics.failed(reply, problem, error);
     if (problem.status === 401) reply.header('WWW-Authenticate', 'Bearer');
-    if (problem.status === 503 || problem.status === 429)
-      reply.header('Retry-After', problem.retryAfterSeconds ?? 1);
-    const document = isAdmin(request) ? { ...problem.toJSON(), detail: problem.message } : problem;
+    const retryAfter = retryAfterOf(problem);
+    if (retryAfter !== undefined) reply.header('Retry-After', retryAfter);
+    const document = documentOf(problem, isAdmin(request));
     reply.code(problem.status).type(problemType).send(JSON.stringify(document));
   };
 }
@@ -34,9 +35,18 @@ export function refuseConnection({ code }: { code: string }, socket: Socket): vo
   socket.destroySoon();
 }
 
-/** One item of a batch's reply. */
-export function orError<Result>(result: Result | Problem): Result | { error: ProblemDocument } {
-  return result instanceof Problem ? { error: result.toJSON() } : result;
+/** One item of a batch's reply. A failure has all that a request of its own would be told in body and headers. */
+export function orError<Result>(result: Result | Problem, isForAdmin = false): Result | FailedItem {
+  if (!(result instanceof Problem)) return result;
+  return { error: documentOf(result, isForAdmin), retryAfter: retryAfterOf(result) };
+}
+
+function documentOf(problem: Problem, isForAdmin: boolean): ProblemDocument {
+  return isForAdmin ? { ...problem.toJSON(), detail: problem.message } : problem.toJSON();
+}
+
+function retryAfterOf({ status, retryAfterSeconds = 1 }: Problem): number | undefined {
+  return status === 429 || status === 503 ? retryAfterSeconds : undefined;
 }
 
 function toProblem(error: unknown): Problem {

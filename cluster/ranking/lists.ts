@@ -190,7 +190,8 @@ function findBoards(view: View, spec: BoardSpec): ListBoards | undefined {
   return board && ranking && { board, ranking };
 }
 
-function buildBoards(view: View, spec: BoardSpec): Promise<unknown> {
+/** Builds what a list of this board needs. */
+export function buildBoards(view: View, spec: BoardSpec): Promise<unknown> {
   const rankedBy = rankingOf(spec);
   return Promise.all([
     view.build('photos', spec),

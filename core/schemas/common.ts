@@ -71,9 +71,15 @@ export const ProblemSchema = Type.Object(
   { title: 'Problem', description: 'An RFC 9457 problem document' },
 );
 
+const FailedItem = Type.Object({
+  error: ProblemSchema,
+  retryAfter: Type.Optional(Type.Integer({ description: 'With status 429 or 503: the seconds to wait' })),
+});
+export type FailedItem = Static<typeof FailedItem>;
+
 /** The result of one item of a batch: its reply, or its own error. */
 export function ResultsOf<Item extends TSchema>(item: Item) {
-  return Type.Object({ items: Type.Array(Type.Union([item, Type.Object({ error: ProblemSchema })])) });
+  return Type.Object({ items: Type.Array(Type.Union([item, FailedItem])) });
 }
 
 export const paging = {

@@ -12,8 +12,8 @@ import {
   PhotoIdText,
   PhotoName,
   PhotoParams,
-  ProblemSchema,
   paging,
+  ResultsOf,
   Stars,
   Strict,
 } from './common.ts';
@@ -132,8 +132,7 @@ export const topSchema = {
 export const pagesSchema = {
   operationId: 'listPages',
   summary: 'Many brief pages of /top, as far as they are ready. Each succeeds or fails alone.',
-  description:
-    'It never waits. A page whose board has yet to be built fails with 503: ask /top for that one.',
+  description: 'It never waits. A page whose board has yet to be built fails with 503, and the build starts.',
   tags,
   body: Strict({
     queries: Type.Array(
@@ -141,11 +140,7 @@ export const pagesSchema = {
       { maxItems: limits.batchItems },
     ),
   }),
-  response: {
-    200: Type.Object({
-      items: Type.Array(Type.Union([PageOf(BriefPhoto), Type.Object({ error: ProblemSchema })])),
-    }),
-  },
+  response: { 200: ResultsOf(PageOf(BriefPhoto)) },
 };
 
 export const latestSchema = {

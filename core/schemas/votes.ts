@@ -10,8 +10,8 @@ import {
   PhotoIdText,
   PhotoName,
   PhotoParams,
-  ProblemSchema,
   paging,
+  ResultsOf,
   Stars,
   Strict,
   Time,
@@ -42,11 +42,6 @@ export const BulkVote = Strict(
 );
 export type BulkVote = Static<typeof BulkVote>;
 
-const FailedVote = Type.Object({
-  error: ProblemSchema,
-  retryAfter: Type.Optional(Type.Integer({ description: 'With status 429 or 503: the seconds to wait' })),
-});
-
 const tags = ['Votes'];
 const params = Type.Object({ id: PhotoName, voter: NameText });
 const querystring = Type.Object({ tag });
@@ -71,7 +66,7 @@ export const castVotesSchema = {
     Strict({ votes: Type.Array(BulkVote, batch) }),
     Strict({ votes: Type.Array(Type.Unknown(), batch) }),
   ),
-  response: { 200: Type.Object({ items: Type.Array(Type.Union([VoteReply, FailedVote])) }) },
+  response: { 200: ResultsOf(VoteReply) },
 };
 
 export const getVoteSchema = {

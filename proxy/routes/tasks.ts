@@ -84,7 +84,7 @@ export function taskRoutes(app: Api, { tasks }: ProxyDeps): void {
       (item) => withinLimit(checkCompletion(item)),
       (good) => tasks.complete(good, { withClusterTasks: false }),
     );
-    return sendTasks(reply, tasks, { items: answers.map(orError) });
+    return sendTasks(reply, tasks, { items: answers.map((answer) => orError(answer)) });
   });
 
   app.post(

@@ -110,7 +110,7 @@ test('brief pages that travel together get what they would get alone', async () 
       tag: fc.constantFrom('tag 0', 'TAG 1', 'a&b=%+', '', 'nul\0', '\ud800', 'é'.repeat(500)),
       sort: fc.constantFrom('votes', 'hot', 'best'),
       since: fc.constantFrom('7d', '2020-01-01T00:00:00+02:00', 'soon'),
-      limit: fc.constantFrom(1, 2, 1000, 0),
+      limit: fc.constantFrom(1, 2, 100, 1000, 0),
       offset: fc.nat(3),
       cursor: fc.constant(next),
       minRating: fc.constantFrom(3, 9),

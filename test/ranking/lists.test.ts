@@ -176,15 +176,31 @@ test('a batch of pages names the cause of each failure, and has a limit on all i
 }) => {
   await addTied(api, 1000);
   await api.ok('GET', '/v1/top?fresh=true');
-  const queries = ['sort=hot', 'limit=0', 'fresh=true', 'pages=2', ...Array(5).fill('limit=1000'), 'limit=1'];
-  const { items } = await api.ok('POST', '/v1/pages', { queries });
-  expect(items.map(({ items, error }) => items?.length ?? `${error.status} ${error.detail}`)).toEqual([
-    expect.stringMatching(/^503 .*GET \/v1\/top/),
-    expect.stringMatching(/^400 limit/),
+  const outcomesOf = async (...queries: string[]) =>
+    (await api.ok('POST', '/v1/pages', { queries })).items.map(
+      ({ items, error, retryAfter }) => items?.length ?? `${error.status} ${retryAfter} ${error.detail}`,
+    );
+  expect(
+    await outcomesOf(
+      'sort=hot',
+      'limit=0',
+      'fresh=true',
+      'pages=2',
+      'tag=a&tag=b',
+      `${'&'.repeat(1000)}limit=2`,
+    ),
+  ).toEqual([
+    expect.stringMatching(/^503 1 .*being built/),
+    expect.stringMatching(/^400 undefined limit/),
     expect.stringMatching(/^400 .*no fresh/),
     expect.stringMatching(/^400 .*no query parameter "pages"/),
+    expect.stringMatching(/^400 .*"tag" is given more than once/),
+    2,
+  ]);
+  await expect.poll(() => outcomesOf('sort=hot')).toEqual([20]);
+  expect(await outcomesOf(...Array(5).fill('limit=1000'), 'limit=1')).toEqual([
     ...Array(5).fill(1000),
-    expect.stringMatching(/^400 .*more than 5000 photos/),
+    expect.stringMatching(/^400 .*more than 5000/),
   ]);
 });
 

@@ -20,6 +20,7 @@ import { parseOptionalTag } from '../../../core/tag.ts';
 import { type Api, route } from '../../api.ts';
 import type { ProxyDeps } from '../../deps.ts';
 import { isAdmin } from '../../keys.ts';
+import { orError } from '../../problems.ts';
 import { sendJson } from '../../send-json.ts';
 import { acceptsColumns, sendColumns, toVoteColumns } from '../columns.ts';
 
@@ -66,7 +67,7 @@ export function voteRoutes(app: Api, deps: ProxyDeps): void {
       sendColumns(reply, toVoteColumns(results, hasKeys));
     } else {
       const items = results.map((each) =>
-        isRanked(each) ? toVoteReply(each) : toFailure(each, isAdmin(request)),
+        isRanked(each) ? toVoteReply(each) : orError(each, isAdmin(request)),
       );
       sendJson(reply, JSON.stringify({ items }));
     }
@@ -89,13 +90,4 @@ export function voteRoutes(app: Api, deps: ProxyDeps): void {
 
 function isRanked(result: RankedVote | Problem): result is RankedVote {
   return !(result instanceof Problem);
-}
-
-/** A failed item, with all that the route for one vote would tell in its body and headers. */
-function toFailure(problem: Problem, isForAdmin: boolean): object {
-  const { status, message, retryAfterSeconds = 1 } = problem;
-  return {
-    error: isForAdmin ? { ...problem.toJSON(), detail: message } : problem,
-    retryAfter: status === 429 || status === 503 ? retryAfterSeconds : undefined,
-  };
 }

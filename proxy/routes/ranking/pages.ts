@@ -1,6 +1,7 @@
-import { parse } from 'node:querystring';
+import { parse } from 'fast-querystring';
 import { LRUCache } from 'lru-cache';
-import { listBrieflyAtOnce } from '../../../cluster/ranking/lists.ts';
+import { buildBoards, listBrieflyAtOnce } from '../../../cluster/ranking/lists.ts';
+import type { BoardSpec } from '../../../core/board-spec.ts';
 import { checker } from '../../../core/check.ts';
 import type { Page } from '../../../core/cursor.ts';
 import type { Role } from '../../../core/key.ts';
@@ -16,6 +17,8 @@ import { boardOf } from './board-of.ts';
 import { type TopQuery, topPageOf } from './top-page.ts';
 
 const rememberedBytes = 2 * 1024 * 1024;
+/** Nobody waits for the builds that a batch starts, so nothing else would limit them. */
+const maxBuilds = 32;
 const checkNames = queryNamesCheck({ method: 'GET', schema: topSchema });
 const checkQuery = checker(topSchema.querystring, { fromText: true });
 
@@ -29,30 +32,44 @@ export function pageRoutes(app: Api, deps: ProxyDeps): void {
     memoMethod: parseQuery,
   });
 
-  function readPage(text: string, role: Role, room: number): Page<BriefPhoto> {
-    const query = queries.memo(text);
-    if (query.limit > room)
-      throw new Problem(
-        'invalid',
-        `A batch's pages cannot have more than ${limits.batchPageItems} photos in all.`,
-      );
+  let builds = 0;
+
+  function startBuild(spec: BoardSpec): void {
+    if (builds >= maxBuilds) return;
+    builds++;
+    // `GET /top` tells why a build fails.
+    void Promise.allSettled([buildBoards(view, spec)]).then(() => builds--);
+  }
+
+  function readPage(query: TopQuery, role: Role): Page<BriefPhoto> {
     const spec = boardOf(deps, { query, role });
     const page = listBrieflyAtOnce(view, spec, topPageOf(spec, query, topology.scale));
     if (page) return page;
-    throw new Problem('unavailable', 'This page is not ready. Ask for it with GET /v1/top, which waits.');
+    startBuild(spec);
+    throw new Problem(
+      'unavailable',
+      "This page's board is being built or brought up to date. Try again, or wait for it with GET /v1/top.",
+    );
   }
 
   app.post('/pages', route('read', pagesSchema), ({ body, role }, reply) => {
-    let room: number = limits.batchPageItems;
-    const items = body.queries.map((text) => {
-      const page = orProblem(() => readPage(text, role, room));
-      if (!(page instanceof Problem)) room -= page.items.length;
-      return orError(page);
-    });
-    return void sendJson(reply, JSON.stringify({ items }));
+    let asked = 0;
+    const pages = body.queries.map((text) =>
+      orProblem(() => {
+        const query = queries.memo(text);
+        asked += query.limit;
+        if (asked <= limits.batchPageItems) return readPage(query, role);
+        throw new Problem(
+          'invalid',
+          `The limits of a batch's pages add up to more than ${limits.batchPageItems}.`,
+        );
+      }),
+    );
+    return void sendJson(reply, JSON.stringify({ items: pages.map((page) => orError(page)) }));
   });
 }
 
+/** It uses Fastify's own parser, so that a query means the same here as in a URL. */
 function parseQuery(text: string): TopQuery {
   const given = parse(text);
   checkNames({ query: given });
