@@ -4,6 +4,7 @@ import { Cursors, type Page } from '../../core/cursor.ts';
 import { toStars } from '../../core/rating.ts';
 import type { RankedUser, UserStanding } from '../../core/schemas/users.ts';
 import type { Tie } from '../../core/standing.ts';
+import { prefetch } from './prefetch.ts';
 import type { PageQuery } from './selections.ts';
 import type { Photographer, UserBoard } from './user-board.ts';
 import type { View } from './view.ts';
@@ -43,8 +44,9 @@ export function standingsOfUsers(
   users: readonly string[],
 ): Promise<UserStanding[]> {
   return withUsers(view, spec, (board) => {
-    // A short loop of its own, so that its cache misses overlap.
+    // Each pass is a short loop, so that its cache misses overlap.
     const found = users.map((user) => board.find(user));
+    for (const sums of found) prefetch(sums?.value ?? 0);
     return users.map((user, index) => standingOn(board, user, found[index]));
   });
 }
