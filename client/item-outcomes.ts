@@ -16,7 +16,7 @@ export function outcomesOfItems<Result extends object>(reply: unknown): (Result 
 }
 
 /** A task has an `error` of its own, which is text or null. */
-function isFailure(item: object): item is Failure {
+export function isFailure(item: object): item is Failure {
   return (item as Partial<Failure>).error?.code !== undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { Requests } from './batcher.ts';
+import { type Failure, isFailure } from './item-outcomes.ts';
 import { limits } from './limits.ts';
 import type { BriefPhoto, Page, TopQuery } from './types.ts';
 
@@ -28,8 +29,8 @@ export const pageRequests: Requests<string, Page<BriefPhoto>> = {
 
   // A batch waits for no board, so a page that failed in one may well succeed alone.
   outcomes: (reply) =>
-    (reply as { items: (Page<BriefPhoto> | { error: unknown })[] }).items.map((page) =>
-      'error' in page ? undefined : page,
+    (reply as { items: (Page<BriefPhoto> | Failure)[] }).items.map((page) =>
+      isFailure(page) ? undefined : page,
     ),
 
   mayBeOneCallsFault: () => false,

@@ -58,6 +58,11 @@ export function isForReaders({ kind, photo, hidden }: Change): boolean {
   return kind !== 'restated' && !(hidden && isEntry(photo));
 }
 
+/** Whether a change may have changed a photo's tags, which all but votes may. */
+export function isRetagging({ kind }: Change): boolean {
+  return kind !== 'rated';
+}
+
 /** The records in a span of an outbox, or in a batch of the feed. */
 export function parseChanges(json: string): Change[] {
   return (JSON.parse(json) as PackedChange[]).map(unpackChange);

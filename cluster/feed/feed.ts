@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Change, parseChanges } from '../../core/change.ts';
+import { type Change, isRetagging, parseChanges } from '../../core/change.ts';
 import { Condition } from '../../core/condition.ts';
 import type { FeedPosition } from '../../core/positions.ts';
 import { isProblem } from '../../core/problem.ts';
@@ -9,8 +9,8 @@ import type { Signals, Topics } from '../process/signals.ts';
 
 export interface FeedBatch extends FeedHeader {
   readonly changes: readonly Change[];
-  /** Those of them that are more than votes. They are kept, where `changes` may have to be parsed again. */
-  readonly edits: readonly Change[];
+  /** Those of them that are not votes, and so may have changed a photo's tags. They are kept, where `changes` may have to be parsed again. */
+  readonly retaggings: readonly Change[];
 }
 
 /** How long it may hear nothing before it asks the index database. The feed is idle once it has not grown for a second. */
@@ -135,10 +135,10 @@ export class Feed {
 
   #remember({ header, body, changes: given }: Topics['feed']): FeedBatch {
     const parsed = this.#parsed;
-    let edits: readonly Change[] | undefined;
+    let retaggings: readonly Change[] | undefined;
     const keep = (changes: readonly Change[]): readonly Change[] => {
       parsed.set(batch, changes);
-      edits ??= changes.filter(({ kind }) => kind !== 'rated');
+      retaggings ??= changes.filter(isRetagging);
       return changes;
     };
     // A command follows only the topology, and never asks for either.
@@ -147,8 +147,9 @@ export class Feed {
       get changes() {
         return header.kind === 'changes' ? (parsed.get(batch) ?? keep(parseChanges(body))) : [];
       },
-      get edits() {
-        return edits ?? this.changes.filter(({ kind }) => kind !== 'rated');
+      get retaggings() {
+        retaggings ??= this.changes.filter(isRetagging);
+        return retaggings;
       },
     };
     if (given) keep(given);

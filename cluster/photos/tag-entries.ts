@@ -66,7 +66,7 @@ export function keepTagEntries(
 function firstBatches(batches: readonly FeedBatch[]): readonly FeedBatch[] {
   let changes = 0;
   const over = batches.findIndex((batch) => {
-    changes += batch.edits.length;
+    changes += batch.retaggings.length;
     return changes > changesPerCall;
   });
   return over < 0 ? batches : batches.slice(0, Math.max(over, 1));
@@ -75,7 +75,7 @@ function firstBatches(batches: readonly FeedBatch[]): readonly FeedBatch[] {
 /** The last word on each photo under each tag that lies in these ranges. */
 function entriesOf(batches: readonly FeedBatch[], ranges: readonly SlotRange[]): TagEntryChange[] {
   const entries = new Map<string, TagEntryChange>();
-  for (const change of batches.flatMap(({ edits }) => edits)) {
+  for (const change of batches.flatMap(({ retaggings }) => retaggings)) {
     forEachBoard(change, (tag, belongs) => {
       const [slot, { photo }] = [slotOf(tag), change];
       if (ranges.some((range) => holdsSlot(range, slot)))

@@ -41,8 +41,8 @@ export class UsedSerials {
         return position;
       },
       apply(batches) {
-        for (const { edits } of batches) {
-          for (const { kind, photo } of edits) if (kind === 'added') used.note(photo);
+        for (const { retaggings } of batches) {
+          for (const { kind, photo } of retaggings) if (kind === 'added') used.note(photo);
         }
         return batches.some(({ kind }) => kind === 'repair') ? undefined : batches.at(-1);
       },

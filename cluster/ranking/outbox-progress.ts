@@ -1,4 +1,4 @@
-import type { Change, OwnWrite } from '../../core/change.ts';
+import { type Change, isRetagging, type OwnWrite } from '../../core/change.ts';
 import { Problem } from '../../core/problem.ts';
 
 /** Records that the state took in ahead of the feed, and must step over when the feed brings them. */
@@ -48,7 +48,7 @@ export class OutboxProgress {
     lead.count += changes.length;
     for (const change of changes) {
       lead.fingerprint = (lead.fingerprint + fingerprintOf(change)) | 0;
-      if (change.kind !== 'rated') lead.retaggings?.push(change);
+      if (isRetagging(change)) lead.retaggings?.push(change);
     }
     if ((lead.retaggings?.length ?? 0) > maxRetaggingsPerLead) lead.retaggings = undefined;
   }

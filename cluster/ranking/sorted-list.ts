@@ -4,7 +4,7 @@ import { Chunk, isBefore, type Ordering, type TiedBefore } from './chunk.ts';
 import { prefetch } from './prefetch.ts';
 
 /** A chunk splits in two when it passes this size, and joins a neighbour when both fit in half of it. */
-export const chunkSize = 512;
+const chunkSize = 512;
 /** Leaves a chunk room to grow before it splits. */
 export const newChunkSize = chunkSize * 0.75;
 
@@ -50,8 +50,8 @@ export class SortedList {
     return this.#knownBytes;
   }
 
-  /** Adds up to `chunkSize` items, which are in order and follow all that are here. */
-  append(items: Uint32Array, values?: Float64Array): void {
+  /** Adds up to `chunkSize` items, with their values. They are in order, and follow all that are here. */
+  append(items: Uint32Array, values: Float64Array): void {
     if (items.length === 0) return;
     const chunks = [new Chunk(this.#ordering, items, values)];
     if (this.#size === 0) this.#replaceChunks(0, 1, chunks);

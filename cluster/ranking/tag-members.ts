@@ -40,7 +40,7 @@ export async function readTagMembers(loader: Loader, state: ViewState, tag: stri
   for (let position = positions[0] as FeedPosition; position.batch < begunAt.batch; ) {
     if (performance.now() > giveUpAtMs) throw behind('The shard of this tag');
     for (const batch of await feed.after(position, loader.signal)) {
-      if (batch.batch <= begunAt.batch) batch.edits.forEach(note);
+      if (batch.batch <= begunAt.batch) batch.retaggings.forEach(note);
       position = batch;
     }
   }

@@ -1,4 +1,5 @@
 import type { Steps } from '../../cluster/ranking/steps.ts';
+import { ViewState } from '../../cluster/ranking/view-state.ts';
 import type { Change } from '../../core/change.ts';
 
 /** Gives whole numbers below a bound, the same ones for the same seed. */
@@ -35,4 +36,23 @@ export function changeOf(photo: number, fields: Partial<Change> = {}): Change {
     average: null,
     ...fields,
   };
+}
+
+/** A state with no photos, and the two ways in which one shard's records reach it. */
+export function emptyView() {
+  const progress = { batch: 0, token: 0, lastPosition: 0, checkpoints: { 1: { position: 0, token: 0 } } };
+  const state = new ViewState({ ratings: [], counts: [] }, progress);
+  const fromFeed = (sourcePosition: number, ...changes: Change[]) =>
+    state.applyBatch({
+      kind: 'changes',
+      source: 1,
+      sourcePosition,
+      changes,
+      batch: sourcePosition,
+      token: 0,
+    });
+  const own = (position: number, ...changes: Change[]) =>
+    state.applyOwn(1, { position, changes, unchanged: [] });
+  const ratingOf = (photo: number) => state.table.rating(state.table.rowOf(photo));
+  return { state, fromFeed, own, ratingOf };
 }

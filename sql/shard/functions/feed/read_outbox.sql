@@ -8,7 +8,7 @@ begin
   perform assert_outbox_holds(after, after_token);
 
   return query
-  select max(o.position), (array_agg(o.token order by o.position desc))[1], sum(o.size),
+  select max(o.position), (array_agg(o.token order by o.position))[count(*)], sum(o.size),
     array_agg(o.token order by o.position),
     -- Joins the arrays into one, with no parsing. JSON itself never has a line break alone between ] and [.
     coalesce(replace(string_agg(o.changes::text, E'\n' order by o.position) filter (where o.size > 0), E']\n[', ','), '[]')
