@@ -18,6 +18,7 @@ import { routes } from './suites/routes.ts';
 import { shards } from './suites/shards.ts';
 import { size } from './suites/size.ts';
 import { soak } from './suites/soak.ts';
+import { spanFlood } from './suites/span-flood.ts';
 import { steady } from './suites/steady.ts';
 import { tasks } from './suites/tasks.ts';
 
@@ -27,6 +28,7 @@ const suites = Object.entries<Suite>({
   http,
   boards,
   costs,
+  'span-flood': spanFlood,
   'moving-in': movingIn,
   contests,
   tasks,

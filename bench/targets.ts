@@ -32,6 +32,12 @@ const versusGlobal = (work: string): Row => ({
   limit: 'the global board',
   target: ofLimit(0.8),
 });
+const inFlood = (work: string): Row => ({
+  work: `${work}, while a read key asks for 500 new spans a second`,
+  unit: '/s',
+  limit: 'while it asks for one span as often',
+  target: ofLimit(0.9),
+});
 const anyOffset = (list: string): Row => ({
   work: `A brief page of ${list} at any offset`,
   unit: '/s',
@@ -107,6 +113,8 @@ export const rows = {
     limit: 'with the global boards',
     target: withinLimit(1.33),
   },
+  votesInFlood: inFlood('Votes'),
+  pagesInFlood: inFlood('Pages of another board'),
   firstNext: firstRead('/v1/next, after 100,000 votes'),
   next: { work: '/v1/next after 100,000 votes, median', unit: 'ms', target: under(50) },
 

@@ -5,6 +5,7 @@ import { Redis } from 'ioredis';
 import type { PostgresServer } from '../../cli/local/postgres-server.ts';
 import { RedisServer } from '../../cli/local/redis-server.ts';
 import type * as ClientModule from '../../client/index.ts';
+import type { Role } from '../../core/key.ts';
 import { type Api, ReplyError } from '../load/api.ts';
 import { options } from '../options.ts';
 import { type HttpServer, type Meanwhile, startHttpServer } from './http-server.ts';
@@ -70,6 +71,12 @@ export class Rankshard {
   /** The shipped client, with its default options. */
   get client(): ClientModule.Rankshard {
     return this.proxy.client;
+  }
+
+  /** The shipped client, with a new key of its own. */
+  async newClient(role: Role, settings: { retries?: number }): Promise<ClientModule.Rankshard> {
+    const { stdout: key } = await this.run('key', 'create', '--role', role);
+    return new shipped.Rankshard({ url: this.api.url, key, ...settings });
   }
 
   run(...args: string[]) {
