@@ -1,3 +1,4 @@
+import type { Role } from './key.ts';
 import { Problem } from './problem.ts';
 import type { Scale } from './scale.ts';
 import { parseTag } from './tag.ts';
@@ -23,6 +24,12 @@ export interface HotRules {
   readonly scale: Scale;
 }
 
+/** The API key behind a request for a board. */
+export interface Asker {
+  readonly keyHash: string;
+  readonly role: Role;
+}
+
 /** Which photos a board has, and in which order. */
 export interface BoardSpec extends TimeSpanBounds {
   readonly tag: string | undefined;
@@ -31,6 +38,8 @@ export interface BoardSpec extends TimeSpanBounds {
   readonly hot: HotRules | undefined;
   /** Spells all but the tag and the order. It is empty for a board that has no such filter. */
   readonly filter: string;
+  /** Who pays if a filtered board has to be built. It is no part of the board's identity. */
+  readonly asker: Asker | undefined;
 }
 
 /** The ranking of all photos by rating, which the counters also hold. */
@@ -67,6 +76,7 @@ export function boardSpec(
     minVotes,
     hot: order === 'hot' ? hot : undefined,
     filter: isFiltered ? [sinceMs, ageMs, untilMs, minVotes].join() : '',
+    asker: undefined,
   };
 }
 
@@ -76,8 +86,14 @@ export function isGlobal({ tag, order, filter }: BoardSpec): boolean {
 
 /** The board on which a list's photos have their ranks. A list that is no ranking shows those by rating. */
 export function rankingOf(spec: BoardSpec): BoardSpec {
-  const { tag, order, minVotes } = spec;
-  return order === 'latest' || order === 'fewestVotes' ? boardSpec(tag, 'rating', spec, minVotes) : spec;
+  const { tag, order, minVotes, asker } = spec;
+  if (order !== 'latest' && order !== 'fewestVotes') return spec;
+  return askedBy(boardSpec(tag, 'rating', spec, minVotes), asker);
+}
+
+/** A board with no filter needs no asker: there are only so many of those. */
+export function askedBy(spec: BoardSpec, asker: Asker | undefined): BoardSpec {
+  return spec.filter === '' ? spec : { ...spec, asker };
 }
 
 /** Refuses a board that is not sorted by rating, for something that speaks of ratings. */

@@ -19,6 +19,7 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     role: Role;
+    keyHash: string;
   }
 }
 

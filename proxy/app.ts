@@ -92,6 +92,7 @@ export async function buildApp(deps: ProxyDeps, keepAliveSeconds = defaultKeepAl
 
   const gateFor = gate(deps, closeGracefully(app));
   app.decorateRequest('role', 'read');
+  app.decorateRequest('keyHash', '');
   app.addHook('onRoute', (options) => {
     const first = gateFor(options, metrics.watch(options));
     options.onRequest = [first, ...[options.onRequest ?? []].flat()];

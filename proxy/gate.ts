@@ -3,7 +3,7 @@ import { tolerableLagMs } from '../cluster/ranking/lag.ts';
 import type { Role } from '../core/key.ts';
 import { Problem } from '../core/problem.ts';
 import type { ProxyDeps } from './deps.ts';
-import { assertRole, Keys } from './keys.ts';
+import { assertRole, Keys, type KnownKey } from './keys.ts';
 import type { RouteCounts } from './metrics.ts';
 import { queryNamesCheck } from './query-names.ts';
 import { givenRequestId } from './request-log.ts';
@@ -22,8 +22,9 @@ export function gate(
     const needed = route.config?.role ?? 'admin';
     const checkQueryNames = queryNamesCheck(route);
 
-    function admit(request: FastifyRequest, reply: FastifyReply, role: Role, least: Role): void {
-      request.role = role;
+    function admit(request: FastifyRequest, reply: FastifyReply, key: KnownKey, least: Role): void {
+      request.role = key.role;
+      request.keyHash = key.hash;
       assertRole(request, least);
       checkQueryNames(request);
       const lagMs = view.lag.ms;
@@ -42,13 +43,13 @@ export function gate(
       }
 
       const header = request.headers.authorization;
-      const role = keys.roleOf(header);
-      if (role) {
-        admit(request, reply, role, needed);
+      const key = keys.find(header);
+      if (key) {
+        admit(request, reply, key, needed);
         done();
       } else {
         keys
-          .roleOfNewKey(header)
+          .findNew(header)
           .then((found) => admit(request, reply, found, needed))
           .then(() => done(), done);
       }

@@ -8,11 +8,16 @@ import { Problem } from '../core/problem.ts';
 const lookAgainMs = 100;
 const maxHeaders = 1000;
 
-/** Finds the role of a request's key, from memory, so that it costs one look-up and needs no database. */
+export interface KnownKey {
+  readonly hash: string;
+  readonly role: Role;
+}
+
+/** Finds a request's key, from memory, so that it costs one look-up and needs no database. */
 export class Keys {
   readonly #topology: Topology;
   /** Authorization headers that were good, which spares each request a hash. It is dropped with its `roles`. */
-  #known = { roles: {}, headers: new Map<string, Role>() };
+  #known = { roles: {}, headers: new Map<string, KnownKey>() };
   #lookingAgain: Promise<void> | undefined;
   #lookedAtMs = -Infinity;
 
@@ -20,8 +25,8 @@ export class Keys {
     this.#topology = topology;
   }
 
-  /** The role behind an Authorization header, as far as this proxy knows. */
-  roleOf(header: string | undefined): Role | undefined {
+  /** The key behind an Authorization header, as far as this proxy knows. */
+  find(header: string | undefined): KnownKey | undefined {
     if (header === undefined) return undefined;
     const { roles } = this.#topology;
     if (this.#known.roles !== roles || this.#known.headers.size > maxHeaders)
@@ -30,20 +35,22 @@ export class Keys {
     if (known) return known;
 
     const key = /^bearer +(\S+)$/i.exec(header)?.[1];
-    const role = key === undefined ? undefined : roles[hashKey(key)];
-    if (role) this.#known.headers.set(header, role);
-    return role;
+    if (key === undefined) return undefined;
+    const hash = hashKey(key);
+    const role = roles[hash];
+    if (role) this.#known.headers.set(header, { hash, role });
+    return this.#known.headers.get(header);
   }
 
-  /** `roleOf`, after asking the index database for the newest keys. */
-  async roleOfNewKey(header: string | undefined): Promise<Role> {
+  /** `find`, after asking the index database for the newest keys. */
+  async findNew(header: string | undefined): Promise<KnownKey> {
     if (header === undefined)
       throw new Problem('unauthorized', 'Send a key, as "Authorization: Bearer KEY".');
     this.#lookingAgain ??= this.#lookAgain();
     await this.#lookingAgain;
-    const role = this.roleOf(header);
-    if (!role) throw new Problem('unauthorized', 'The key is unknown, or was revoked.');
-    return role;
+    const key = this.find(header);
+    if (!key) throw new Problem('unauthorized', 'The key is unknown, or was revoked.');
+    return key;
   }
 
   async #lookAgain(): Promise<void> {

@@ -8,8 +8,8 @@ const idleMs = 600_000;
 const overheadBytes = 2000;
 /** A vote looks at every board of its tags, and of all photos. */
 const maxPerFamily = 256;
-/** A filtered board is on trial until it has been read this often, or again this long after it was built. */
-const trial = { reads: 16, ms: 1000 };
+/** More than the attempts of one call of the client. */
+const popularReads = 16;
 /** The boards on trial may hold this many entries for each photo, and some more. So they add about one move to a vote. */
 const trialEntries = { perPhoto: 1, fixed: 20_000 };
 
@@ -50,10 +50,15 @@ export function trimBoards(boards: Boards, photos: number): void {
   }
 }
 
+export function isPopular(reads: number): boolean {
+  return reads >= popularReads;
+}
+
 function isPermanent({ spec, name }: KeptBoard): boolean {
   return name === spec.order && (isGlobal(spec) || (spec.tag === undefined && name === latestName));
 }
 
-function isOnTrial({ spec, reads, readAtMs, builtAtMs }: KeptBoard): boolean {
-  return spec.filter !== '' && reads < trial.reads && readAtMs < builtAtMs + trial.ms;
+/** A filtered board is on trial until it is popular, or is read again some time after it was built. */
+function isOnTrial({ spec, reads, readAtMs, trialEndsAtMs }: KeptBoard): boolean {
+  return spec.filter !== '' && !isPopular(reads) && readAtMs < trialEndsAtMs;
 }

@@ -1,13 +1,14 @@
 import { type BoardSpec, boardSpec } from '../../core/board-spec.ts';
 import { slotCount } from '../../core/hash.ts';
-import { Problem } from '../../core/problem.ts';
 import { Board } from './board.ts';
 import { trimBoards } from './board-budget.ts';
 import { type BoardKind, latestName } from './boards.ts';
+import { BuildPolicy } from './build-policy.ts';
 import type { KeptBoard } from './family.ts';
 import type { Loader } from './loader.ts';
 import type { PhotoTable } from './photo-table.ts';
-import { inSpans, StepRunner, type Steps } from './steps.ts';
+import { StepRunner } from './step-runner.ts';
+import { inSpans, type Steps } from './steps.ts';
 import { readTagMembers } from './tag-members.ts';
 import { TimeSpan } from './time-span.ts';
 import { UserBoard } from './user-board.ts';
@@ -15,9 +16,6 @@ import type { ViewState } from './view-state.ts';
 
 /** Boards of up to this many photos have a queue of their own, so that they never wait for a large one. */
 const smallBoard = 30_000;
-/** The time that filtered boards may take to build: this much at once, and then this share of all time. */
-const allowance = { burstMs: 3000, share: 0.05 };
-const maxWaitingFiltered = 256;
 /** The boards are trimmed after this much building, and also once a second. */
 const trimEveryMs = 20;
 
@@ -25,40 +23,26 @@ const trimEveryMs = 20;
 export class BoardBuilder {
   readonly #state: ViewState;
   readonly #loader: Loader;
-  readonly #runners = { small: new StepRunner(), large: new StepRunner() };
-  /** The time by which the allowance will have paid for the filtered builds so far. */
-  #paidUpAtMs = 0;
-  #waitingFiltered = 0;
+  readonly #runners: Record<'small' | 'large', StepRunner>;
+  readonly #policy = new BuildPolicy();
   #untrimmedMs = 0;
 
   constructor(state: ViewState, loader: Loader) {
     this.#state = state;
     this.#loader = loader;
+    this.#runners = { small: new StepRunner(loader.signal), large: new StepRunner(loader.signal) };
   }
 
   /** Returns once a board has been built. Callers share one build. */
   async build(kind: BoardKind, spec: BoardSpec): Promise<void> {
     const { boards } = this.#state;
     const known = boards.find(kind, spec);
-    if (known) return known.building;
-    const isFiltered = spec.filter !== '';
-    if (isFiltered) this.#assertAllowed(this.#waitingFiltered < maxWaitingFiltered);
-    if (this.#untrimmedMs > trimEveryMs) this.trim();
-
-    const kept = boards.add(kind, spec);
-    this.#waitingFiltered += Number(isFiltered);
-    kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept))
-      .then(
-        () => boards.finish(kept),
-        (error) => {
-          boards.drop(kept);
-          throw error;
-        },
-      )
-      .finally(() => {
-        this.#waitingFiltered -= Number(isFiltered);
-      });
-    return kept.building;
+    if (known && !known.building) return;
+    const reads = boards.countMiss(kind, spec);
+    return (
+      known?.building ??
+      this.#policy.admit({ asker: spec.asker, reads }, () => this.#start(kind, spec, reads))
+    );
   }
 
   /** Keeps the boards within their budget, and rolls those that nobody is reading. */
@@ -67,6 +51,20 @@ export class BoardBuilder {
     this.#untrimmedMs = 0;
     trimBoards(boards, table.rowCount);
     for (const kept of boards.all) if (!kept.building) boards.roll(kept);
+  }
+
+  #start(kind: BoardKind, spec: BoardSpec, reads: number): Promise<void> {
+    const { boards } = this.#state;
+    if (this.#untrimmedMs > trimEveryMs) this.trim();
+    const kept = boards.add(kind, spec, reads);
+    kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept)).then(
+      () => boards.finish(kept, this.#policy.trialMsOf(kept)),
+      (error) => {
+        boards.drop(kept);
+        throw error;
+      },
+    );
+    return kept.building;
   }
 
   async #buildLatest(kept: KeptBoard): Promise<void> {
@@ -94,11 +92,11 @@ export class BoardBuilder {
       latest.countSince(sinceMs),
     ];
     const [start, end] = positionsOf(new TimeSpan(spec));
-    const assertAllowed = (): void => void (spec.filter !== '' && this.#assertAllowed());
+    const policy = this.#policy;
 
     // The board is made only when its turn comes, since from then on every vote costs it something.
     function* steps(): Steps {
-      assertAllowed();
+      policy.assertStillWanted(kept);
       // Reading a chunk sorts it. That is done in steps first, so that the whole slice below blocks no request.
       yield* inSpans(end - start, (from, to) => void latest.slice(start + from, start + to));
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
@@ -108,20 +106,16 @@ export class BoardBuilder {
     await this.#run(kept, end - start, steps());
   }
 
-  #run({ spec }: KeptBoard, size: number, steps: Steps): Promise<void> {
-    return this.#runners[size <= smallBoard ? 'small' : 'large'].run(steps, this.#loader.signal, (ms) => {
-      this.#untrimmedMs += ms;
-      if (spec.filter === '') return;
-      this.#paidUpAtMs = Math.max(this.#paidUpAtMs, performance.now()) + ms / allowance.share;
+  #run(kept: KeptBoard, size: number, steps: Steps): Promise<void> {
+    return this.#runners[size <= smallBoard ? 'small' : 'large'].run({
+      steps,
+      share: () => this.#policy.shareOf(kept),
+      askedAtMs: () => kept.readAtMs,
+      onWork: (ms) => {
+        this.#untrimmedMs += ms;
+        this.#policy.charge(kept, ms);
+      },
     });
-  }
-
-  #assertAllowed(hasRoom = true): void {
-    if (hasRoom && (this.#paidUpAtMs - performance.now()) * allowance.share < allowance.burstMs) return;
-    throw new Problem(
-      'overloaded',
-      'Too many new boards are being asked for. Use fewer different values of since, until and minVotes, or try again shortly.',
-    );
   }
 }
 

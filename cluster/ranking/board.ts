@@ -50,6 +50,8 @@ export class Board implements LiveBoard, Ranking {
   readonly #rows: SortedList;
   /** Until it is built: the rows that have changed since it was made, and whether each has the tag. */
   #changed: Map<Row, boolean> | undefined = new Map();
+  /** Whether it has all the rows that are not in `#changed`. From then on no more are put off, so even a slow build ends. */
+  #isFilled = false;
 
   constructor(table: PhotoTable, spec: BoardSpec) {
     const isLatest = spec.order === 'latest';
@@ -108,6 +110,7 @@ export class Board implements LiveBoard, Ranking {
       yield;
     }
 
+    this.#isFilled = true;
     let inserts = 0;
     for (const [row, hasTag] of changed) {
       changed.delete(row);
@@ -119,11 +122,11 @@ export class Board implements LiveBoard, Ranking {
 
   leave(row: Row): void {
     if (this.admits(row)) this.#rows.remove(row);
-    this.#changed?.set(row, false);
+    if (this.#isPutOff(row)) this.#changed?.set(row, false);
   }
 
   enter(row: Row): void {
-    if (this.#changed) this.#changed.set(row, true);
+    if (this.#isPutOff(row)) this.#changed?.set(row, true);
     else if (this.admits(row)) this.#rows.insert(row);
   }
 
@@ -190,6 +193,10 @@ export class Board implements LiveBoard, Ranking {
 
   slice(start: number, end: number): Uint32Array {
     return this.#rows.slice(start, end);
+  }
+
+  #isPutOff(row: Row): boolean {
+    return !this.#isFilled || this.#changed?.has(row) === true;
   }
 
   #passes(votes: number, addedMs: number): boolean {

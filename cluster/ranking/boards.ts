@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type BoardSpec, boardSpec } from '../../core/board-spec.ts';
 import { Board, type LiveBoard } from './board.ts';
 import { Family, type KeptBoard } from './family.ts';
@@ -7,11 +8,15 @@ export type BoardKind = 'photos' | 'users';
 
 /** Rolling a board past more photos than this would hold up other requests, so it is built again instead. */
 const maxExpiring = 10_000;
+/** It is small, so that a caller who goes round many boards makes none of them popular. */
+const maxMissed = 1000;
 
 /** The boards that a proxy keeps. */
 export class Boards {
   readonly ofAll: Family = new Family(true);
   readonly #byTag = new Map<string, Family>();
+  /** How often each filtered board was asked for and not there. */
+  readonly #misses = new LRUCache<string, number>({ max: maxMissed });
 
   get all(): KeptBoard[] {
     return [this.ofAll, ...this.#byTag.values()].flatMap(({ boards }) => [...boards.values()]);
@@ -35,6 +40,11 @@ export class Boards {
     return this.#read(this.find('users', spec)) as UserBoard | undefined;
   }
 
+  isBuilt(spec: BoardSpec): boolean {
+    const kept = this.find('photos', spec);
+    return kept !== undefined && !kept.building;
+  }
+
   /** The board of all that have a tag, which exists for as long as any other of that tag does. */
   membersOf(tag: string): Board | undefined {
     return this.#byTag.get(tag)?.latest;
@@ -44,8 +54,22 @@ export class Boards {
     return this.#familyOf(spec.tag)?.boards.get(nameOf(kind, spec));
   }
 
+  /** Notes a read of a board that is not built, and returns how many there have been. */
+  countMiss(kind: BoardKind, spec: BoardSpec): number {
+    if (spec.filter === '') return 0;
+    const name = `${nameOf(kind, spec)} ${spec.tag ?? ''}`;
+    const kept = this.find(kind, spec);
+    const reads = 1 + (kept?.reads ?? this.#misses.get(name) ?? 0);
+    this.#misses.set(name, reads);
+    if (!kept) return reads;
+    kept.reads = reads;
+    kept.readAtMs = performance.now();
+    if (spec.asker?.role !== 'read') kept.asker = spec.asker;
+    return reads;
+  }
+
   /** Makes the entry of a board that is yet to be built. */
-  add(kind: BoardKind, spec: BoardSpec): KeptBoard {
+  add(kind: BoardKind, spec: BoardSpec, reads = 0): KeptBoard {
     const family = this.#familyOf(spec.tag) ?? new Family(false);
     if (spec.tag !== undefined) this.#byTag.set(spec.tag, family);
     const name = nameOf(kind, spec);
@@ -56,9 +80,10 @@ export class Boards {
       family,
       board: undefined,
       building: undefined,
-      reads: 0,
+      asker: spec.asker,
+      reads,
       readAtMs,
-      builtAtMs: Infinity,
+      trialEndsAtMs: Infinity,
     };
     family.boards.set(name, kept);
     return kept;
@@ -72,10 +97,10 @@ export class Boards {
   }
 
   /** From now on, the board may be read. */
-  finish(kept: KeptBoard): void {
+  finish(kept: KeptBoard, trialMs: number): void {
     const { board, family } = kept;
     kept.building = undefined;
-    kept.builtAtMs = performance.now();
+    kept.trialEndsAtMs = performance.now() + trialMs;
     if (board instanceof Board && kept.name !== latestName) family.defer(board);
   }
 

@@ -1,4 +1,4 @@
-import type { BoardSpec } from '../../core/board-spec.ts';
+import type { Asker, BoardSpec } from '../../core/board-spec.ts';
 import type { Board, LiveBoard, Move } from './board.ts';
 import type { Row } from './row-index.ts';
 
@@ -11,9 +11,13 @@ export interface KeptBoard {
   board: LiveBoard | undefined;
   /** Until it is built. */
   building: Promise<void> | undefined;
+  /** Whose allowance pays for its build. */
+  asker: Asker | undefined;
+  /** These include the reads that came before it was built. */
   reads: number;
   readAtMs: number;
-  builtAtMs: number;
+  /** A read from then on ends its trial. */
+  trialEndsAtMs: number;
 }
 
 /** A board makes this many moves in under a millisecond. */

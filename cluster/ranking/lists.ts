@@ -190,13 +190,17 @@ function findBoards(view: View, spec: BoardSpec): ListBoards | undefined {
   return board && ranking && { board, ranking };
 }
 
+/** Whether what a list of this board needs is built. It does not count as a read. */
+export function hasBoards({ state: { boards } }: View, spec: BoardSpec): boolean {
+  const rankedBy = rankingOf(spec);
+  return boards.isBuilt(spec) && (rankedBy === spec || isGlobal(rankedBy) || boards.isBuilt(rankedBy));
+}
+
 /** Builds what a list of this board needs. */
 export function buildBoards(view: View, spec: BoardSpec): Promise<unknown> {
   const rankedBy = rankingOf(spec);
-  return Promise.all([
-    view.build('photos', spec),
-    rankingFor(view, rankedBy) ?? view.build('photos', rankedBy),
-  ]);
+  const specs = rankedBy === spec || rankingFor(view, rankedBy) ? [spec] : [spec, rankedBy];
+  return Promise.all(specs.map((each) => view.build('photos', each)));
 }
 
 function selectFrom(

@@ -91,7 +91,8 @@ export class UserBoard implements LiveBoard {
 
   leave(row: Row): void {
     const progress = this.#progress;
-    if (!progress) this.#placeStale();
+    // During a build, a vote places one user for the one that it takes off, so that even a slow build ends.
+    this.#placeStale(progress ? 1 : Infinity);
     if (!progress || row <= progress.reached || progress.changed.has(row)) this.#add(row, -1);
     progress?.changed.add(row);
   }

@@ -123,13 +123,15 @@ export class View {
   }
 
   /** Waits for a board to be built. If that takes too long it throws, and the build goes on. */
-  async build(kind: BoardKind, spec: BoardSpec): Promise<void> {
-    const over = new AbortController();
-    const built = this.#onCurrent(({ builder }) => builder.build(kind, spec)).finally(() => over.abort());
-    built.catch(() => {});
-    await sleep(freshWaitMs, over.signal);
-    if (over.signal.aborted) return built;
-    throw new Problem('unavailable', 'This proxy is still building that board. Try again shortly.');
+  build(kind: BoardKind, spec: BoardSpec): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void =>
+        reject(new Problem('unavailable', 'This proxy is still building that board. Try again shortly.'));
+      const timer = setTimeout(giveUp, freshWaitMs);
+      this.#onCurrent(({ builder }) => builder.build(kind, spec))
+        .finally(() => clearTimeout(timer))
+        .then(resolve, reject);
+    });
   }
 
   /** Waits until the state reflects every write acknowledged so far. */

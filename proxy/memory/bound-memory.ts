@@ -19,6 +19,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     requestShare: Share | null;
     replyShare: Share | null;
+    /** Waits for something slow, and leaves the room for this request's reply to others meanwhile. */
+    standAsideFor(wait: Promise<unknown>): Promise<void>;
   }
 }
 
@@ -78,6 +80,15 @@ export function boundMemory(app: Api): void {
     };
   }
 
+  async function standAsideFor(this: FastifyRequest, wait: Promise<unknown>): Promise<void> {
+    const share = this.replyShare;
+    if (share) replies.release(share);
+    await wait;
+    if (!share) return;
+    const refusal = await new Promise((resolve) => replies.take(share, resolve));
+    if (refusal) throw refusal;
+  }
+
   const send: onSendHookHandler = (request, reply, payload, done) => {
     // The reply would keep the parsed body alive for as long as it is unread.
     if (request.requestShare !== null) request.body = undefined;
@@ -117,6 +128,7 @@ export function boundMemory(app: Api): void {
   boundPipelined(app.server);
   app.decorateRequest('requestShare', null);
   app.decorateRequest('replyShare', null);
+  app.decorateRequest('standAsideFor', standAsideFor);
   app.addHook('onClose', async () => clearInterval(sweeper));
   app.addHook('onRoute', (route) => {
     const estimate = replyEstimate(route);

@@ -100,27 +100,6 @@ test('a voter who has rated the whole front of the queue is offered what lies be
   expect((await site.as('read').get('/v1/next?voter=0')).status).toBe(403);
 });
 
-test('endless different spans leave few boards behind, and the one in use stays', async ({
-  api,
-  cluster,
-}) => {
-  await api.ok(
-    'POST',
-    '/v1/photos',
-    Array.from({ length: 1000 }, (_, user) => ({ user, base: { rating: 3 } })),
-  );
-  for (let reads = 0; reads < 20; reads++) await api.ok('GET', '/v1/top?brief=true&since=7d');
-  const kept = () => cluster.view.state.boards.all;
-  const inUse = kept().find(({ spec }) => spec.ageMs);
-
-  const replies = await Promise.all(
-    Array.from({ length: 300 }, (_, n) => api.get(`/v1/top?brief=true&limit=1&since=${n + 9}d`)),
-  );
-  expect(replies.filter(({ status }) => status !== 200 && status !== 503)).toEqual([]);
-  await expect.poll(() => kept().length).toBeLessThan(30);
-  expect(kept()).toContain(inUse);
-});
-
 test('next steps over the photos that a closed contest has frozen', async ({ api }) => {
   const frozen = Array.from({ length: 60 }, (_, n) => ({ user: `entrant-${n}`, tags: ['cup'] }));
   await api.ok('POST', '/v1/photos', frozen);

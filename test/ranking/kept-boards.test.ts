@@ -15,10 +15,14 @@ function buildBoard({ table, boards }: ViewState, spec, rows: number[] = [], bet
   const board = new Board(table, spec);
   boards.attach(kept, board);
   finish(board.build(members), between);
-  boards.finish(kept);
+  boards.finish(kept, 0);
 }
 
-test.each([1, 2])('boards that are built while photos change end up exact (seed %i)', (seed) => {
+// In the second run, more photos change between two steps than a step can catch up with.
+test.each([
+  [1, 40],
+  [2, 600],
+])('boards that are built while photos change end up exact (seed %i)', (seed, changesPerStep) => {
   const random = seededRandom(seed);
   const { state } = emptyView();
   const { table, boards } = state;
@@ -32,13 +36,17 @@ test.each([1, 2])('boards that are built while photos change end up exact (seed 
       votes,
       rating: votes ? 10_000 * (1 + random(5)) : null,
       hidden: random(10) === 0,
-      user: `u${id % 700}`,
+      user: `u${id % 2000}`,
     };
     const change = changeOf(id, { ...fields, addedMs: random(20) === 0 ? null : random(50) });
     state.store(change);
     photos.set(id, change);
   };
-  const churn = () => Array.from({ length: 40 }, changeOne);
+  let steps = 0;
+  const churn = () => {
+    expect(++steps, 'a build never ends').toBeLessThan(1000);
+    Array.from({ length: changesPerStep }, changeOne);
+  };
   const visible = () =>
     [...photos.values()]
       .filter(({ hidden, addedMs }) => !hidden && addedMs !== null)

@@ -1,22 +1,26 @@
 import type { FastifyRequest } from 'fastify';
-import { type BoardQuery, type BoardSpec, type Order, parseBoard } from '../../../core/board-spec.ts';
+import {
+  askedBy,
+  type BoardQuery,
+  type BoardSpec,
+  type Order,
+  parseBoard,
+} from '../../../core/board-spec.ts';
 import { contestOf, entryTag } from '../../../core/entry.ts';
 import { Problem } from '../../../core/problem.ts';
 import type { ProxyDeps } from '../../deps.ts';
 
 export type BoardDeps = Pick<ProxyDeps, 'topology' | 'view' | 'contests'>;
 
-type Asking = Pick<FastifyRequest, 'query' | 'role'>;
+type Asking = Pick<FastifyRequest, 'query' | 'role' | 'keyHash'>;
 
 /** The board that a request names. `order` is for the routes that have one of their own. */
 export function boardOf(deps: BoardDeps, request: Asking, order?: Order): BoardSpec {
   const { topology, contests } = deps;
   const { settings, scale } = topology;
-  const spec = parseBoard(
-    request.query as BoardQuery,
-    { halfLifeHours: settings['hot.halfLifeHours'], scale },
-    order,
-  );
+  const { query, role, keyHash } = request;
+  const hot = { halfLifeHours: settings['hot.halfLifeHours'], scale };
+  const spec = askedBy(parseBoard(query as BoardQuery, hot, order), { keyHash, role });
   if (spec.tag === undefined || !contests.hasOwnVotes(spec.tag)) return spec;
   const entries = { ...spec, tag: entryTag(spec.tag) };
   // Numbers of votes count too: where votes are likes, they are the standings.

@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { blindBriefPage, blindPage } from '../../../cluster/contests/blind-pages.ts';
-import { listBriefly, listInFull } from '../../../cluster/ranking/lists.ts';
+import { buildBoards, hasBoards, listBriefly, listInFull } from '../../../cluster/ranking/lists.ts';
 import { nextPhotos } from '../../../cluster/ranking/next-photos.ts';
 import { idOf } from '../../../cluster/ranking/photo-names.ts';
 import { pageOf, type Selection, windowAround } from '../../../cluster/ranking/selections.ts';
@@ -26,12 +26,13 @@ export function listRoutes(app: Api, deps: ProxyDeps): void {
   ): Promise<never> {
     const voter = voterOf(reply.request);
     const isBlind = isBlindTo(deps, reply.request, spec);
+    if (brief && voter !== undefined)
+      throw new Problem('invalid', "A brief list has no voter's scores. Leave out brief or voter.");
+    if (!hasBoards(view, spec)) await reply.request.standAsideFor(buildBoards(view, spec));
     if (!brief) {
       const page = await listInFull(view, spec, select);
       return sendList(view, reply, isBlind ? blindPage(page) : page);
     }
-    if (voter !== undefined)
-      throw new Problem('invalid', "A brief list has no voter's scores. Leave out brief or voter.");
     const page = await listBriefly(view, spec, select);
     return sendJsonWithOthers(reply, JSON.stringify(isBlind ? blindBriefPage(page) : page));
   }
@@ -56,6 +57,7 @@ export function listRoutes(app: Api, deps: ProxyDeps): void {
 
   app.get('/next', route('app', nextSchema), async ({ query }, reply) => {
     const spec = await readyBoard(deps, reply.request, 'fewestVotes');
+    if (!hasBoards(view, spec)) await reply.request.standAsideFor(buildBoards(view, spec));
     return sendList(view, reply, await nextPhotos(view, spec, query.voter, query.limit));
   });
 }

@@ -1,10 +1,9 @@
 import { parse } from 'fast-querystring';
 import { LRUCache } from 'lru-cache';
 import { buildBoards, listBrieflyAtOnce } from '../../../cluster/ranking/lists.ts';
-import type { BoardSpec } from '../../../core/board-spec.ts';
+import type { Asker, BoardSpec } from '../../../core/board-spec.ts';
 import { checker } from '../../../core/check.ts';
 import type { Page } from '../../../core/cursor.ts';
-import type { Role } from '../../../core/key.ts';
 import { limits } from '../../../core/limits.ts';
 import { orProblem, Problem } from '../../../core/problem.ts';
 import { type BriefPhoto, pagesSchema, topSchema } from '../../../core/schemas/ranks.ts';
@@ -17,7 +16,7 @@ import { boardOf } from './board-of.ts';
 import { type TopQuery, topPageOf } from './top-page.ts';
 
 const rememberedBytes = 2 * 1024 * 1024;
-/** Nobody waits for the builds that a batch starts, so nothing else would limit them. */
+/** Nobody waits for the builds that a batch starts, so nothing else would limit them. This is for each key. */
 const maxBuilds = 32;
 const checkNames = queryNamesCheck({ method: 'GET', schema: topSchema });
 const checkQuery = checker(topSchema.querystring, { fromText: true });
@@ -32,33 +31,35 @@ export function pageRoutes(app: Api, deps: ProxyDeps): void {
     memoMethod: parseQuery,
   });
 
-  let builds = 0;
+  const buildsByKey = new Map<string, { count: number }>();
 
-  function startBuild(spec: BoardSpec): void {
-    if (builds >= maxBuilds) return;
-    builds++;
+  function startBuild(spec: BoardSpec, keyHash: string): void {
+    const builds = buildsByKey.get(keyHash) ?? { count: 0 };
+    if (builds.count >= maxBuilds) return;
+    builds.count++;
+    buildsByKey.set(keyHash, builds);
     // `GET /top` tells why a build fails.
-    void Promise.allSettled([buildBoards(view, spec)]).then(() => builds--);
+    void Promise.allSettled([buildBoards(view, spec)]).then(() => builds.count--);
   }
 
-  function readPage(query: TopQuery, role: Role): Page<BriefPhoto> {
-    const spec = boardOf(deps, { query, role });
+  function readPage(query: TopQuery, { role, keyHash }: Asker): Page<BriefPhoto> {
+    const spec = boardOf(deps, { query, role, keyHash });
     const page = listBrieflyAtOnce(view, spec, topPageOf(spec, query, topology.scale));
     if (page) return page;
-    startBuild(spec);
+    startBuild(spec, keyHash);
     throw new Problem(
       'unavailable',
       "This page's board is being built or brought up to date. Try again, or wait for it with GET /v1/top.",
     );
   }
 
-  app.post('/pages', route('read', pagesSchema), ({ body, role }, reply) => {
+  app.post('/pages', route('read', pagesSchema), (request, reply) => {
     let asked = 0;
-    const pages = body.queries.map((text) =>
+    const pages = request.body.queries.map((text) =>
       orProblem(() => {
         const query = queries.memo(text);
         asked += query.limit;
-        if (asked <= limits.batchPageItems) return readPage(query, role);
+        if (asked <= limits.batchPageItems) return readPage(query, request);
         throw new Problem(
           'invalid',
           `The limits of a batch's pages add up to more than ${limits.batchPageItems}.`,

@@ -1,0 +1,50 @@
+import { Problem } from '../../core/problem.ts';
+
+/** Building may take this much time at once, and then this share of all time. */
+const burstMs = 3000;
+const share = 0.05;
+const overdrawnForMs = 2000;
+/** It is made once, which spares each refusal a stack trace. */
+const refusal = new Problem(
+  'overloaded',
+  'This key is asking for too many new boards. Use fewer different values of since, until and minVotes, or try again shortly.',
+);
+
+/** Limits the builds of filtered boards, which come in endless variety. */
+export class BuildAllowance {
+  readonly #maxWaiting: number;
+  #waiting = 0;
+  /** The time by which it will have paid for the builds so far. */
+  #paidUpAtMs = 0;
+  #refusedAtMs = -Infinity;
+
+  constructor(maxWaiting: number) {
+    this.#maxWaiting = maxWaiting;
+  }
+
+  /** Whether it has just been asked for more than it gives. */
+  get isOverdrawn(): boolean {
+    return performance.now() < this.#refusedAtMs + overdrawnForMs;
+  }
+
+  /** Starts a build, or refuses it. */
+  admit(build: () => Promise<void>): Promise<void> {
+    if (this.#waiting >= this.#maxWaiting) this.#refuse();
+    this.assertTimeLeft();
+    this.#waiting++;
+    return build().finally(() => this.#waiting--);
+  }
+
+  assertTimeLeft(): void {
+    if ((this.#paidUpAtMs - performance.now()) * share >= burstMs) this.#refuse();
+  }
+
+  charge(ms: number): void {
+    this.#paidUpAtMs = Math.max(this.#paidUpAtMs, performance.now()) + ms / share;
+  }
+
+  #refuse(): never {
+    this.#refusedAtMs = performance.now();
+    throw refusal;
+  }
+}

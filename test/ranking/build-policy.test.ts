@@ -1,0 +1,61 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Boards } from '../../cluster/ranking/boards.ts';
+import { BuildPolicy } from '../../cluster/ranking/build-policy.ts';
+import { askedBy, boardSpec } from '../../core/board-spec.ts';
+
+const visitor = { keyHash: 'a', role: 'read' } as const;
+const backend = { keyHash: 'b', role: 'app' } as const;
+const spanOf = (sinceMs: number, asker) => askedBy(boardSpec(undefined, 'rating', { sinceMs }), asker);
+const build = async () => {};
+
+function useClock() {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+test("a read key's board is built in the background, until it is popular or an app key asks for it", () => {
+  const [boards, policy] = [new Boards(), new BuildPolicy()];
+  const [first, second] = [1, 2].map((sinceMs) => boards.add('photos', spanOf(sinceMs, visitor), 1));
+  for (let reads = 1; reads < 15; reads++) boards.countMiss('photos', spanOf(1, visitor));
+  expect([policy.shareOf(first), policy.shareOf(second)]).toEqual([0.05, 0.05]);
+  boards.countMiss('photos', spanOf(1, visitor));
+  boards.countMiss('photos', spanOf(2, backend));
+  expect([policy.shareOf(first), policy.shareOf(second)]).toEqual([1, 1]);
+});
+
+test('going round 10,000 spans makes none of them popular', () => {
+  const boards = new Boards();
+  const counts = Array.from({ length: 20_000 }, (_, n) =>
+    boards.countMiss('photos', spanOf(n % 10_000, visitor)),
+  );
+  expect(new Set(counts)).toEqual(new Set([1]));
+});
+
+test('a key may build for three seconds, and then for a twentieth of the time', async () => {
+  useClock();
+  const policy = new BuildPolicy();
+  const demand = { asker: visitor, reads: 1 };
+  policy.charge(demand, 2999);
+  await policy.admit(demand, build);
+  policy.charge(demand, 201);
+  vi.advanceTimersByTime(3999);
+  expect(() => policy.admit(demand, build)).toThrow('too many new boards');
+  expect([policy.shareOf(demand), policy.trialMsOf(demand)]).toEqual([0.01, Infinity]);
+  await policy.admit({ asker: backend, reads: 1 }, build);
+
+  vi.advanceTimersByTime(2000);
+  await policy.admit(demand, build);
+  expect([policy.shareOf(demand), policy.trialMsOf(demand)]).toEqual([0.05, 1000]);
+});
+
+test('a background build whose callers have all given up does not start', () => {
+  useClock();
+  const [boards, policy] = [new Boards(), new BuildPolicy()];
+  const [forgotten, ...wanted] = [spanOf(1, visitor), spanOf(2, visitor), spanOf(3, backend)].map((spec) =>
+    boards.add('photos', spec, 1),
+  );
+  vi.advanceTimersByTime(4001);
+  boards.countMiss('photos', spanOf(2, visitor));
+  expect(() => policy.assertStillWanted(forgotten)).toThrow('too busy');
+  for (const kept of wanted) expect(() => policy.assertStillWanted(kept)).not.toThrow();
+});
