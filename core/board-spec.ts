@@ -91,7 +91,7 @@ export function rankingOf(spec: BoardSpec): BoardSpec {
   return askedBy(boardSpec(tag, 'rating', spec, minVotes), asker);
 }
 
-/** A board with no filter needs no asker: there are only so many of those. */
+/** Only filtered boards are rationed. The others have no more entries in all than the tags do, in a few orders. */
 export function askedBy(spec: BoardSpec, asker: Asker | undefined): BoardSpec {
   return spec.filter === '' ? spec : { ...spec, asker };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Board } from '../data/boards.ts';
 import { callRate, runCallers, withSteadyCalls } from '../load/callers.ts';
 import { readers, runVotes } from '../measure/app-trials.ts';
@@ -7,6 +8,8 @@ import type { Suite } from '../suite.ts';
 const spansPerSecond = 500;
 /** Longer than a read waits for its board, so that a run has those that give up too. */
 const runLength = 5;
+/** Lets the builds that a run has left behind end, so that they do not slow the next. */
+const drainMs = 3000;
 
 /** What others lose while a `read` key asks for ever new time spans, beside as many reads of one span. */
 export const spanFlood: Suite = {
@@ -32,7 +35,9 @@ export const spanFlood: Suite = {
                 if (error.status !== 503 || stepMs === 0) throw error;
               });
           await asker.top();
-          return withSteadyCalls(spansPerSecond, ask, () => trial(seconds));
+          const rate = await withSteadyCalls(spansPerSecond, ask, () => trial(seconds));
+          await sleep(drainMs);
+          return rate;
         };
       }
       const besideFlood = (trial: Trial): Trials => ({

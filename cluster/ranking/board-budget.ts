@@ -10,6 +10,8 @@ const overheadBytes = 2000;
 const maxPerFamily = 256;
 /** More than the attempts of one call of the client. */
 const popularReads = 16;
+/** How long a board that has passed its trial may be idle before it is on trial again. */
+const lapse = { ms: 10_000, timesUsed: 4 };
 /** The boards on trial may hold this many entries for each photo, and some more. So they add about one move to a vote. */
 const trialEntries = { perPhoto: 1, fixed: 20_000 };
 
@@ -28,7 +30,7 @@ export function trimBoards(boards: Boards, photos: number): void {
   const bases = candidates.filter(({ name }) => name === latestName);
   const others = candidates
     .filter(({ name }) => name !== latestName)
-    .sort((a, b) => Number(isOnTrial(a)) - Number(isOnTrial(b)) || b.readAtMs - a.readAtMs);
+    .sort((a, b) => Number(isOnTrial(a, nowMs)) - Number(isOnTrial(b, nowMs)) || b.readAtMs - a.readAtMs);
 
   // A tag's `latest` is paid for with the first of its other boards that stays, and goes only if none does.
   for (const entry of [...others, ...bases.sort((a, b) => b.readAtMs - a.readAtMs)]) {
@@ -38,7 +40,7 @@ export function trimBoards(boards: Boards, photos: number): void {
     const baseBytes =
       count === 0 && name !== latestName && spec.tag !== undefined ? (family.latest?.bytes ?? 0) : 0;
     const bytes = overheadBytes + (board?.bytes ?? 0) + baseBytes;
-    const entries = isOnTrial(entry) ? (board?.photos ?? 0) : 0;
+    const entries = isOnTrial(entry, nowMs) ? (board?.photos ?? 0) : 0;
     const fits = bytes <= left.bytes && entries <= left.trialEntries && count < maxPerFamily;
     if (entry.building || (fits && nowMs < entry.readAtMs + idleMs)) {
       left.bytes -= bytes;
@@ -58,7 +60,14 @@ function isPermanent({ spec, name }: KeptBoard): boolean {
   return name === spec.order && (isGlobal(spec) || (spec.tag === undefined && name === latestName));
 }
 
-/** A filtered board is on trial until it is popular, or is read again some time after it was built. */
-function isOnTrial({ spec, reads, readAtMs, trialEndsAtMs }: KeptBoard): boolean {
-  return spec.filter !== '' && !isPopular(reads) && readAtMs < trialEndsAtMs;
+/**
+ * A filtered board is on trial until it is popular, or is read again some time after it was built. It is on trial again once
+ * it has been idle for much longer than it was in use, as when its span came from the clock.
+ */
+function isOnTrial({ spec, reads, readAtMs, builtAtMs, trialMs }: KeptBoard, nowMs: number): boolean {
+  const usedMs = readAtMs - builtAtMs;
+  const hasPassed = isPopular(reads) || usedMs >= trialMs;
+  return (
+    spec.filter !== '' && (!hasPassed || nowMs - readAtMs > lapse.ms + lapse.timesUsed * Math.max(usedMs, 0))
+  );
 }

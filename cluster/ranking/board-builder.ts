@@ -96,7 +96,7 @@ export class BoardBuilder {
 
     // The board is made only when its turn comes, since from then on every vote costs it something.
     function* steps(): Steps {
-      policy.assertStillWanted(kept);
+      policy.assertTimeLeft(kept);
       // Reading a chunk sorts it. That is done in steps first, so that the whole slice below blocks no request.
       yield* inSpans(end - start, (from, to) => void latest.slice(start + from, start + to));
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
@@ -109,7 +109,7 @@ export class BoardBuilder {
   #run(kept: KeptBoard, size: number, steps: Steps): Promise<void> {
     return this.#runners[size <= smallBoard ? 'small' : 'large'].run({
       steps,
-      share: () => this.#policy.shareOf(kept),
+      share: this.#policy.shareOf(kept),
       askedAtMs: () => kept.readAtMs,
       onWork: (ms) => {
         this.#untrimmedMs += ms;

@@ -83,7 +83,8 @@ export class Boards {
       asker: spec.asker,
       reads,
       readAtMs,
-      trialEndsAtMs: Infinity,
+      builtAtMs: Infinity,
+      trialMs: 0,
     };
     family.boards.set(name, kept);
     return kept;
@@ -100,7 +101,8 @@ export class Boards {
   finish(kept: KeptBoard, trialMs: number): void {
     const { board, family } = kept;
     kept.building = undefined;
-    kept.trialEndsAtMs = performance.now() + trialMs;
+    kept.builtAtMs = performance.now();
+    kept.trialMs = trialMs;
     if (board instanceof Board && kept.name !== latestName) family.defer(board);
   }
 

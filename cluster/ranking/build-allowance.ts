@@ -4,6 +4,8 @@ import { Problem } from '../../core/problem.ts';
 const burstMs = 3000;
 const share = 0.05;
 const overdrawnForMs = 2000;
+/** Up to this, it is in light use. A list may need two boards. */
+const light = { unpaidMs: 100, waiting: 2 };
 /** It is made once, which spares each refusal a stack trace. */
 const refusal = new Problem(
   'overloaded',
@@ -27,6 +29,18 @@ export class BuildAllowance {
     return performance.now() < this.#refusedAtMs + overdrawnForMs;
   }
 
+  get isLittleUsed(): boolean {
+    return this.#unpaidMs <= light.unpaidMs;
+  }
+
+  get hasFewWaiting(): boolean {
+    return this.#waiting <= light.waiting;
+  }
+
+  get #unpaidMs(): number {
+    return (this.#paidUpAtMs - performance.now()) * share;
+  }
+
   /** Starts a build, or refuses it. */
   admit(build: () => Promise<void>): Promise<void> {
     if (this.#waiting >= this.#maxWaiting) this.#refuse();
@@ -36,7 +50,7 @@ export class BuildAllowance {
   }
 
   assertTimeLeft(): void {
-    if ((this.#paidUpAtMs - performance.now()) * share >= burstMs) this.#refuse();
+    if (this.#unpaidMs >= burstMs) this.#refuse();
   }
 
   charge(ms: number): void {

@@ -1,6 +1,4 @@
 import type { Asker } from '../../core/board-spec.ts';
-import { Problem } from '../../core/problem.ts';
-import { freshWaitMs } from '../feed/barrier.ts';
 import { isPopular } from './board-budget.ts';
 import { BuildAllowance } from './build-allowance.ts';
 import type { KeptBoard } from './family.ts';
@@ -16,7 +14,7 @@ const trialMs = 1000;
 /**
  * Decides which filtered boards are built, and how fast. Each key has one allowance for its popular boards and one for the
  * rest, so a key that asks for endless boards crowds out only its own rare ones. A `read` key may be public, so its rare
- * boards are built in the background.
+ * boards are built in the background, unless it asks for just one now and then.
  */
 export class BuildPolicy {
   readonly #allowances = new Map<string, Record<'popular' | 'rare', BuildAllowance>>();
@@ -27,15 +25,19 @@ export class BuildPolicy {
   }
 
   /** Call when a build's turn has come. */
-  assertStillWanted(kept: KeptBoard): void {
-    if (isBackground(kept) && performance.now() > kept.readAtMs + freshWaitMs)
-      throw new Problem('overloaded', 'This proxy was too busy to build that board. Try again shortly.');
-    this.#allowanceOf(kept)?.assertTimeLeft();
+  assertTimeLeft(demand: Demand): void {
+    this.#allowanceOf(demand)?.assertTimeLeft();
   }
 
-  /** For what share of the time a build may keep other requests waiting. */
-  shareOf(demand: Demand): number {
-    return isBackground(demand) ? backgroundShare[this.#isOverdrawn(demand) ? 'overdrawn' : 'usual'] : 1;
+  /** Call before a build. The result tells, at any moment, for what share of the time it may keep other requests waiting. */
+  shareOf(demand: Demand): () => number {
+    const allowance = this.#allowanceOf(demand);
+    const wasLittleUsed = allowance?.isLittleUsed;
+    return () => {
+      if (!allowance || demand.asker?.role !== 'read' || isPopular(demand.reads)) return 1;
+      if (allowance.isOverdrawn) return backgroundShare.overdrawn;
+      return wasLittleUsed && allowance.hasFewWaiting ? 1 : backgroundShare.usual;
+    };
   }
 
   charge(demand: Demand, ms: number): void {
@@ -44,11 +46,7 @@ export class BuildPolicy {
 
   /** How long after its build a read shows that a board is in use. Among very many boards, a second read is mere chance. */
   trialMsOf(demand: Demand): number {
-    return this.#isOverdrawn(demand) ? Infinity : trialMs;
-  }
-
-  #isOverdrawn(demand: Demand): boolean {
-    return this.#allowanceOf(demand)?.isOverdrawn ?? false;
+    return this.#allowanceOf(demand)?.isOverdrawn ? Infinity : trialMs;
   }
 
   #allowanceOf({ asker, reads }: Demand): BuildAllowance | undefined {
@@ -65,8 +63,4 @@ export class BuildPolicy {
     this.#allowances.set(asker.keyHash, both);
     return both;
   }
-}
-
-function isBackground({ asker, reads }: Demand): boolean {
-  return asker?.role === 'read' && !isPopular(reads);
 }

@@ -16,8 +16,9 @@ export interface KeptBoard {
   /** These include the reads that came before it was built. */
   reads: number;
   readAtMs: number;
-  /** A read from then on ends its trial. */
-  trialEndsAtMs: number;
+  builtAtMs: number;
+  /** A read this long after its build ends its trial. */
+  trialMs: number;
 }
 
 /** A board makes this many moves in under a millisecond. */

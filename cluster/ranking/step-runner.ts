@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Condition } from '../../core/condition.ts';
+import { Problem } from '../../core/problem.ts';
 import type { Steps } from './steps.ts';
 
 export interface Job {
   readonly steps: Steps;
   /** For what share of the time it may keep other work waiting, which may change. Below 1, it is a background job. */
   readonly share: () => number;
+  /** When somebody last asked for its result. */
   readonly askedAtMs: () => number;
   /** Hears how long each turn took. */
   readonly onWork: (ms: number) => void;
@@ -19,6 +21,8 @@ interface Queued extends Job {
 const msPerTurn = 2;
 /** A turn that calls for more was long because the whole process stalled. */
 const maxRestMs = 500;
+/** By then a caller who still wants the result has asked again. */
+const abandonAfterMs = 10_000;
 
 /**
  * Runs long work between requests: one job at a time, for about two milliseconds in each turn of the event loop. After a
@@ -51,7 +55,7 @@ export class StepRunner {
     const jobs = this.#jobs;
     this.#isWorking = true;
     await nextTurn();
-    for (let job: Queued | undefined; jobs.size > 0; ) {
+    for (let job: Queued | undefined; jobs.size > 0; this.#dropAbandoned()) {
       if (!job || !jobs.has(job))
         job = [...jobs].reduce((first, later) => (overtakes(later, first) ? later : first));
       const share = this.#largestShare;
@@ -63,6 +67,15 @@ export class StepRunner {
       await this.#added.until(() => this.#largestShare > share, restMs, this.#signal);
     }
     this.#isWorking = false;
+  }
+
+  #dropAbandoned(): void {
+    const oldestMs = performance.now() - abandonAfterMs;
+    for (const job of this.#jobs) {
+      if (job.askedAtMs() >= oldestMs || job.share() === 1) continue;
+      this.#jobs.delete(job);
+      job.reject(new Problem('overloaded', 'This proxy was too busy for that. Try again shortly.'));
+    }
   }
 
   /** Returns how long it took. */
@@ -91,7 +104,7 @@ function overtakes(job: Job, older: Job): boolean {
   return share === older.share() ? share < 1 && job.askedAtMs() > older.askedAtMs() : share > older.share();
 }
 
-/** How many I/O events this process has handled, such as a request's arrival or a database's reply. */
+/** How many I/O events this process has handled, such as a request's arrival or a database's reply. Node 21 to 22.7 do not count. */
 function eventCount(): number {
-  return performance.nodeTiming.uvMetricsInfo.events;
+  return performance.nodeTiming.uvMetricsInfo?.events ?? 0;
 }

@@ -122,7 +122,7 @@ export class View {
     return this.#onCurrent(({ loader }) => Promise.all(positions.map((readAt) => loader.reach(readAt))));
   }
 
-  /** Waits for a board to be built. If that takes too long it throws, and the build goes on. */
+  /** Waits for a board to be built. If that takes too long it throws, and a later call can wait on for the same build. */
   build(kind: BoardKind, spec: BoardSpec): Promise<void> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void =>

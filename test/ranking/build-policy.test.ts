@@ -15,12 +15,26 @@ function useClock() {
 
 test("a read key's board is built in the background, until it is popular or an app key asks for it", () => {
   const [boards, policy] = [new Boards(), new BuildPolicy()];
-  const [first, second] = [1, 2].map((sinceMs) => boards.add('photos', spanOf(sinceMs, visitor), 1));
+  policy.charge({ asker: visitor, reads: 1 }, 500);
+  const shares = [1, 2].map((sinceMs) => policy.shareOf(boards.add('photos', spanOf(sinceMs, visitor), 1)));
   for (let reads = 1; reads < 15; reads++) boards.countMiss('photos', spanOf(1, visitor));
-  expect([policy.shareOf(first), policy.shareOf(second)]).toEqual([0.05, 0.05]);
+  expect(shares.map((share) => share())).toEqual([0.05, 0.05]);
   boards.countMiss('photos', spanOf(1, visitor));
   boards.countMiss('photos', spanOf(2, backend));
-  expect([policy.shareOf(first), policy.shareOf(second)]).toEqual([1, 1]);
+  expect(shares.map((share) => share())).toEqual([1, 1]);
+});
+
+test("a read key's lone board is built at full speed however large, until more are asked for", () => {
+  const policy = new BuildPolicy();
+  const demand = { asker: visitor, reads: 1 };
+  const ask = () => void policy.admit(demand, () => new Promise(() => {}));
+  ask();
+  const share = policy.shareOf(demand);
+  policy.charge(demand, 2000);
+  ask();
+  expect(share()).toBe(1);
+  ask();
+  expect(share()).toBe(0.05);
 });
 
 test('going round 10,000 spans makes none of them popular', () => {
@@ -40,22 +54,10 @@ test('a key may build for three seconds, and then for a twentieth of the time', 
   policy.charge(demand, 201);
   vi.advanceTimersByTime(3999);
   expect(() => policy.admit(demand, build)).toThrow('too many new boards');
-  expect([policy.shareOf(demand), policy.trialMsOf(demand)]).toEqual([0.01, Infinity]);
+  expect([policy.shareOf(demand)(), policy.trialMsOf(demand)]).toEqual([0.01, Infinity]);
   await policy.admit({ asker: backend, reads: 1 }, build);
 
   vi.advanceTimersByTime(2000);
   await policy.admit(demand, build);
-  expect([policy.shareOf(demand), policy.trialMsOf(demand)]).toEqual([0.05, 1000]);
-});
-
-test('a background build whose callers have all given up does not start', () => {
-  useClock();
-  const [boards, policy] = [new Boards(), new BuildPolicy()];
-  const [forgotten, ...wanted] = [spanOf(1, visitor), spanOf(2, visitor), spanOf(3, backend)].map((spec) =>
-    boards.add('photos', spec, 1),
-  );
-  vi.advanceTimersByTime(4001);
-  boards.countMiss('photos', spanOf(2, visitor));
-  expect(() => policy.assertStillWanted(forgotten)).toThrow('too busy');
-  for (const kept of wanted) expect(() => policy.assertStillWanted(kept)).not.toThrow();
+  expect([policy.shareOf(demand)(), policy.trialMsOf(demand)]).toEqual([0.05, 1000]);
 });

@@ -234,6 +234,26 @@ test('boards that were read once make way for each other, and never for one that
   expect(boards.all.map(({ spec }) => spec.sinceMs)).toEqual([19, 20, 21]);
 });
 
+test('a board that was in use for just a moment is on trial again when it has been idle for longer', () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { boards } = emptyView().state;
+  [60_000, 2000, 2000, 2000].forEach((usedMs, sinceMs) => {
+    const kept = boards.add('photos', boardSpec(undefined, 'rating', { sinceMs }), 1000);
+    boards.attach(Object.assign(kept, { builtAtMs: kept.readAtMs - usedMs }), { photos: 100_000, bytes: 0 });
+    vi.advanceTimersByTime(1);
+  });
+  const keptAfter = (ms: number) => {
+    vi.advanceTimersByTime(ms);
+    trimBoards(boards, 100_000);
+    return boards.all.map(({ spec }) => spec.sinceMs);
+  };
+  expect([keptAfter(17_000), keptAfter(2000)]).toEqual([
+    [0, 1, 2, 3],
+    [0, 3],
+  ]);
+});
+
 test("a photo that loses a tag before the table has it stays off that tag's board", () => {
   const { state, fromFeed } = emptyView();
   const spec = boardSpec('sea', 'latest');

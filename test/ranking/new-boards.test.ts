@@ -20,11 +20,12 @@ async function stallBuilds(api: Api, count: number, query = '') {
     return run.call(this, job);
   });
   const replies = times(count, (n) => api.get(`/v1/top?since=${100 + n}d${query}`));
+  const { calls } = spy.mock;
   await expect
-    .poll(() => spy.mock.calls.length)
+    .poll(() => calls.length)
     .toBe(count)
     .finally(() => spy.mockRestore());
-  return { replies, resume };
+  return { replies, resume, jobs: calls.map(([job]) => job) };
 }
 
 test('endless different spans leave few boards behind, and the one in use stays', async ({
@@ -52,7 +53,8 @@ test('a key that asks for too many new boards crowds out only its own rare ones'
   await api.addPhotosRated(5);
   const flooder = site.as('read');
   const other = api.withKey((await site.run('key', 'create', '--role', 'read')).stdout);
-  const { replies, resume } = await stallBuilds(flooder, 64);
+  const { replies, resume, jobs } = await stallBuilds(flooder, 64);
+  expect(new Set(jobs.map((job) => job.share()))).toEqual(new Set([0.05]));
 
   expect((await flooder.get('/v1/users?since=1d')).body).toMatchObject({
     status: 503,
@@ -65,6 +67,15 @@ test('a key that asks for too many new boards crowds out only its own rare ones'
   expect(statuses).toEqual([...Array(15).fill(503), 200]);
   resume();
   await replies;
+});
+
+test('builds that wait are refused once their key has used up its time', async ({ api }) => {
+  await api.addPhotosRated(5);
+  const { replies, resume, jobs } = await stallBuilds(api, 2);
+  expect(jobs.map((job) => job.share())).toEqual([1, 1]);
+  jobs[0].onWork(4000);
+  resume();
+  expect(statusesOf(await replies)).toEqual(new Set([503]));
 });
 
 test('large pages that wait for their boards leave the room for replies to others', async ({ api, site }) => {

@@ -69,6 +69,18 @@ test('urgent jobs start in their order, and background jobs by share, then newes
   expect(await stepsAfter(0)).toBe('ABcde');
 });
 
+test('a background job that nobody has asked for in ten seconds is dropped, even if it has begun', async () => {
+  const { loop, run, stepsAfter } = startRunner();
+  loop.isBusy = true;
+  const outcomes = [run('a', 3, 0.05, 0)];
+  expect(await stepsAfter(0)).toBe('a');
+  outcomes.push(run('b', 1, 0.05, 0), run('c', 1, 0.05, 9000));
+  const settled = Promise.allSettled(outcomes);
+  loop.isBusy = false;
+  expect(await stepsAfter(10_000)).toBe('ac');
+  expect((await settled).map(({ status }) => status)).toEqual(['rejected', 'rejected', 'fulfilled']);
+});
+
 test('a stop ends a rest, and fails every job', async () => {
   const stop = new AbortController();
   const { loop, run, stepsAfter } = startRunner(stop.signal);
