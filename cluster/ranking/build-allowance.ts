@@ -3,7 +3,8 @@ import { Problem } from '../../core/problem.ts';
 /** Building may take this much time at once, and then this share of all time. */
 const burstMs = 3000;
 const share = 0.05;
-const overdrawnForMs = 2000;
+/** It is overdrawn after this many refusals within one second, until the end of the next. A cold start brings fewer. */
+const overdrawnAfter = 200;
 /** Up to this, it is in light use. A list may need two boards. */
 const light = { unpaidMs: 100, waiting: 2 };
 /** It is made once, which spares each refusal a stack trace. */
@@ -18,15 +19,16 @@ export class BuildAllowance {
   #waiting = 0;
   /** The time by which it will have paid for the builds so far. */
   #paidUpAtMs = 0;
-  #refusedAtMs = -Infinity;
+  #refusals = { count: 0, untilMs: 0 };
+  #overdrawnUntilMs = 0;
 
   constructor(maxWaiting: number) {
     this.#maxWaiting = maxWaiting;
   }
 
-  /** Whether it has just been asked for more than it gives. */
+  /** Whether it is being asked for far more than it gives. */
   get isOverdrawn(): boolean {
-    return performance.now() < this.#refusedAtMs + overdrawnForMs;
+    return performance.now() < this.#overdrawnUntilMs;
   }
 
   get isLittleUsed(): boolean {
@@ -58,7 +60,9 @@ export class BuildAllowance {
   }
 
   #refuse(): never {
-    this.#refusedAtMs = performance.now();
+    const nowMs = performance.now();
+    if (nowMs >= this.#refusals.untilMs) this.#refusals = { count: 0, untilMs: nowMs + 1000 };
+    if (++this.#refusals.count >= overdrawnAfter) this.#overdrawnUntilMs = this.#refusals.untilMs + 1000;
     throw refusal;
   }
 }

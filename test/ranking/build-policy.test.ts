@@ -53,7 +53,10 @@ test('a key may build for three seconds, and then for a twentieth of the time', 
   await policy.admit(demand, build);
   policy.charge(demand, 201);
   vi.advanceTimersByTime(3999);
-  expect(() => policy.admit(demand, build)).toThrow('too many new boards');
+  for (let refusals = 0; refusals < 200; refusals++) {
+    expect(policy.shareOf(demand)()).toBe(0.05);
+    expect(() => policy.admit(demand, build)).toThrow('too many new boards');
+  }
   expect([policy.shareOf(demand)(), policy.trialMsOf(demand)]).toEqual([0.01, Infinity]);
   await policy.admit({ asker: backend, reads: 1 }, build);
 
