@@ -63,6 +63,7 @@ function checkStorable(value: unknown, field: string, depth: number): void {
     if (value.includes('\0')) throw new Problem('invalid', `${field} contains a NUL character.`);
     if (!value.isWellFormed()) throw new Problem('invalid', `${field} contains a lone surrogate.`);
   } else if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new Problem('invalid', `${field} is too large a number.`);
     // Reading it has already rounded it.
     if (Math.abs(value) > Number.MAX_SAFE_INTEGER) {
       throw new Problem('invalid', `${field} is too large a number to keep exactly. Send it as a string.`);

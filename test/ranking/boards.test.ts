@@ -35,6 +35,7 @@ test('a query that makes no sense gets 400, and says why', async ({ api }) => {
   const { next } = await api.ok('GET', '/v1/top?limit=1');
   const refusals = {
     'top?since=2027-02-01&until=2027-01-01': 'since is not before until',
+    'top?limit=Infinity': 'limit is too large a number.',
     'top?since=0h': 'since is not before now',
     'top?since=2027-02-30': 'since must be a time',
     'top?since=yesterday': 'an age such as 24h',
