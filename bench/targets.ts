@@ -32,8 +32,8 @@ const versusGlobal = (work: string): Row => ({
   limit: 'the global board',
   target: ofLimit(0.8),
 });
-const inFlood = (work: string): Row => ({
-  work: `${work}, while a read key asks for 500 new spans a second`,
+const inFlood = (work: string, flood = '500 new spans a second'): Row => ({
+  work: `${work}, while a read key asks for ${flood}`,
   unit: '/s',
   limit: 'while it asks for one span as often',
   target: ofLimit(0.9),
@@ -115,6 +115,8 @@ export const rows = {
   },
   votesInFlood: inFlood('Votes'),
   pagesInFlood: inFlood('Pages of another board'),
+  votesInPopularFlood: inFlood('Votes', '25 new spans a second, each 20 times'),
+  pagesInPopularFlood: inFlood('Pages of another board', '25 new spans a second, each 20 times'),
   firstNext: firstRead('/v1/next, after 100,000 votes'),
   next: { work: '/v1/next after 100,000 votes, median', unit: 'ms', target: under(50) },
 

@@ -3,6 +3,7 @@ import { slotCount } from '../../core/hash.ts';
 import { Board } from './board.ts';
 import { trimBoards } from './board-budget.ts';
 import { type BoardKind, latestName } from './boards.ts';
+import { BuildPermit } from './build-permit.ts';
 import { BuildPolicy } from './build-policy.ts';
 import type { KeptBoard } from './family.ts';
 import type { Loader } from './loader.ts';
@@ -18,6 +19,8 @@ import type { ViewState } from './view-state.ts';
 const smallBoard = 30_000;
 /** The boards are trimmed after this much building, and also once a second. */
 const trimEveryMs = 20;
+/** A read this long after its build shows that a board is in use. Among an overdrawn key's many boards, it is mere chance. */
+const trialMs = 1000;
 
 /** Builds a state's boards on first use. */
 export class BoardBuilder {
@@ -39,10 +42,10 @@ export class BoardBuilder {
     const known = boards.find(kind, spec);
     if (known && !known.building) return;
     const reads = boards.countMiss(kind, spec);
-    return (
-      known?.building ??
-      this.#policy.admit({ asker: spec.asker, reads }, () => this.#start(kind, spec, reads))
-    );
+    const allowance = spec.asker && this.#policy.allowanceOf(spec.asker, reads);
+    if (!known) return this.#start(kind, spec, reads, allowance && new BuildPermit(allowance));
+    if (allowance) known.permit?.consider(allowance);
+    return known.building;
   }
 
   /** Keeps the boards within their budget, and rolls those that nobody is reading. */
@@ -53,17 +56,20 @@ export class BoardBuilder {
     for (const kept of boards.all) if (!kept.building) boards.roll(kept);
   }
 
-  #start(kind: BoardKind, spec: BoardSpec, reads: number): Promise<void> {
+  #start(kind: BoardKind, spec: BoardSpec, reads: number, permit: BuildPermit | undefined): Promise<void> {
     const { boards } = this.#state;
     if (this.#untrimmedMs > trimEveryMs) this.trim();
     const kept = boards.add(kind, spec, reads);
-    kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept)).then(
-      () => boards.finish(kept, this.#policy.trialMsOf(kept)),
-      (error) => {
-        boards.drop(kept);
-        throw error;
-      },
-    );
+    kept.permit = permit;
+    kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept))
+      .then(
+        () => boards.finish(kept, permit?.allowance.isOverdrawn ? Infinity : trialMs),
+        (error) => {
+          boards.drop(kept);
+          throw error;
+        },
+      )
+      .finally(() => permit?.allowance.leave());
     return kept.building;
   }
 
@@ -92,11 +98,10 @@ export class BoardBuilder {
       latest.countSince(sinceMs),
     ];
     const [start, end] = positionsOf(new TimeSpan(spec));
-    const policy = this.#policy;
 
     // The board is made only when its turn comes, since from then on every vote costs it something.
     function* steps(): Steps {
-      policy.assertTimeLeft(kept);
+      kept.permit?.allowance.assertTimeLeft();
       // Reading a chunk sorts it. That is done in steps first, so that the whole slice below blocks no request.
       yield* inSpans(end - start, (from, to) => void latest.slice(start + from, start + to));
       const board = owners ? new UserBoard(table, owners, spec) : new Board(table, spec);
@@ -109,11 +114,11 @@ export class BoardBuilder {
   #run(kept: KeptBoard, size: number, steps: Steps): Promise<void> {
     return this.#runners[size <= smallBoard ? 'small' : 'large'].run({
       steps,
-      share: this.#policy.shareOf(kept),
+      share: () => kept.permit?.share ?? 1,
       askedAtMs: () => kept.readAtMs,
       onWork: (ms) => {
         this.#untrimmedMs += ms;
-        this.#policy.charge(kept, ms);
+        kept.permit?.allowance.charge(ms);
       },
     });
   }

@@ -64,7 +64,6 @@ export class Boards {
     if (!kept) return reads;
     kept.reads = reads;
     kept.readAtMs = performance.now();
-    if (spec.asker?.role !== 'read') kept.asker = spec.asker;
     return reads;
   }
 
@@ -80,7 +79,7 @@ export class Boards {
       family,
       board: undefined,
       building: undefined,
-      asker: spec.asker,
+      permit: undefined,
       reads,
       readAtMs,
       builtAtMs: Infinity,
@@ -101,6 +100,7 @@ export class Boards {
   finish(kept: KeptBoard, trialMs: number): void {
     const { board, family } = kept;
     kept.building = undefined;
+    kept.permit = undefined;
     kept.builtAtMs = performance.now();
     kept.trialMs = trialMs;
     if (board instanceof Board && kept.name !== latestName) family.defer(board);

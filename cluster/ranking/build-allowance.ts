@@ -1,8 +1,17 @@
 import { Problem } from '../../core/problem.ts';
 
+export interface AllowanceTerms {
+  /** How many builds may wait or run. */
+  readonly maxWaiting: number;
+  /** For how long in all its builds run at full speed, however many there are. */
+  readonly fullSpeedMs: number;
+}
+
 /** Building may take this much time at once, and then this share of all time. */
-const burstMs = 3000;
-const share = 0.05;
+export const burstMs = 3000;
+const paidShare = 0.05;
+/** For what share of the time a background build may keep other requests waiting. */
+const backgroundShare = { usual: 0.05, overdrawn: 0.01 };
 /** It is overdrawn after this many refusals within one second, until the end of the next. A cold start brings fewer. */
 const overdrawnAfter = 200;
 /** Up to this, it is in light use. A list may need two boards. */
@@ -16,14 +25,16 @@ const refusal = new Problem(
 /** Limits the builds of filtered boards, which come in endless variety. */
 export class BuildAllowance {
   readonly #maxWaiting: number;
+  #fullSpeedMs: number;
   #waiting = 0;
   /** The time by which it will have paid for the builds so far. */
   #paidUpAtMs = 0;
   #refusals = { count: 0, untilMs: 0 };
   #overdrawnUntilMs = 0;
 
-  constructor(maxWaiting: number) {
+  constructor({ maxWaiting, fullSpeedMs }: AllowanceTerms) {
     this.#maxWaiting = maxWaiting;
+    this.#fullSpeedMs = fullSpeedMs;
   }
 
   /** Whether it is being asked for far more than it gives. */
@@ -35,20 +46,34 @@ export class BuildAllowance {
     return this.#unpaidMs <= light.unpaidMs;
   }
 
-  get hasFewWaiting(): boolean {
-    return this.#waiting <= light.waiting;
+  get hasRoom(): boolean {
+    return this.#waiting < this.#maxWaiting && this.#unpaidMs < burstMs;
+  }
+
+  /** The share that one more build would get. */
+  get offeredShare(): number {
+    return this.hasRoom ? this.shareOf(this.isLittleUsed, this.#waiting + 1) : 0;
   }
 
   get #unpaidMs(): number {
-    return (this.#paidUpAtMs - performance.now()) * share;
+    return (this.#paidUpAtMs - performance.now()) * paidShare;
   }
 
-  /** Starts a build, or refuses it. */
-  admit(build: () => Promise<void>): Promise<void> {
-    if (this.#waiting >= this.#maxWaiting) this.#refuse();
-    this.assertTimeLeft();
+  /** For what share of the time a build may keep other requests waiting. Its own cost does not count against it. */
+  shareOf(wasLittleUsed: boolean, waiting = this.#waiting): number {
+    if (this.#fullSpeedMs > 0) return 1;
+    if (this.isOverdrawn) return backgroundShare.overdrawn;
+    return wasLittleUsed && waiting <= light.waiting ? 1 : backgroundShare.usual;
+  }
+
+  /** Takes on a build, or refuses it. */
+  enter(): void {
+    if (!this.hasRoom) this.#refuse();
     this.#waiting++;
-    return build().finally(() => this.#waiting--);
+  }
+
+  leave(): void {
+    this.#waiting--;
   }
 
   assertTimeLeft(): void {
@@ -56,7 +81,8 @@ export class BuildAllowance {
   }
 
   charge(ms: number): void {
-    this.#paidUpAtMs = Math.max(this.#paidUpAtMs, performance.now()) + ms / share;
+    this.#fullSpeedMs -= ms;
+    this.#paidUpAtMs = Math.max(this.#paidUpAtMs, performance.now()) + ms / paidShare;
   }
 
   #refuse(): never {

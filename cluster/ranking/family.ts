@@ -1,5 +1,6 @@
-import type { Asker, BoardSpec } from '../../core/board-spec.ts';
+import type { BoardSpec } from '../../core/board-spec.ts';
 import type { Board, LiveBoard, Move } from './board.ts';
+import type { BuildPermit } from './build-permit.ts';
 import type { Row } from './row-index.ts';
 
 /** A board that a proxy keeps, or is about to build. */
@@ -11,8 +12,8 @@ export interface KeptBoard {
   board: LiveBoard | undefined;
   /** Until it is built. */
   building: Promise<void> | undefined;
-  /** Whose allowance pays for its build. */
-  asker: Asker | undefined;
+  /** Until it is built, if it is rationed. */
+  permit: BuildPermit | undefined;
   /** These include the reads that came before it was built. */
   reads: number;
   readAtMs: number;

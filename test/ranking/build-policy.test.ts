@@ -1,66 +1,82 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Boards } from '../../cluster/ranking/boards.ts';
+import { BuildPermit } from '../../cluster/ranking/build-permit.ts';
 import { BuildPolicy } from '../../cluster/ranking/build-policy.ts';
-import { askedBy, boardSpec } from '../../core/board-spec.ts';
+import { boardSpec } from '../../core/board-spec.ts';
 
-const visitor = { keyHash: 'a', role: 'read' } as const;
-const backend = { keyHash: 'b', role: 'app' } as const;
-const spanOf = (sinceMs: number, asker) => askedBy(boardSpec(undefined, 'rating', { sinceMs }), asker);
-const build = async () => {};
-
-function useClock() {
+beforeEach(() => {
   vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => void vi.useRealTimers());
+});
+
+function allowances() {
+  const policy = new BuildPolicy();
+  return {
+    rare: policy.allowanceOf({ keyHash: 'a', role: 'read' }, 15),
+    popular: policy.allowanceOf({ keyHash: 'a', role: 'read' }, 16),
+    backend: policy.allowanceOf({ keyHash: 'b', role: 'app' }, 1),
+  };
 }
 
+const permits = (length: number, allowance) => Array.from({ length }, () => new BuildPermit(allowance));
+const sharesOf = (all: BuildPermit[]) => all.map(({ share }) => share);
+
 test("a read key's board is built in the background, until it is popular or an app key asks for it", () => {
-  const [boards, policy] = [new Boards(), new BuildPolicy()];
-  policy.charge({ asker: visitor, reads: 1 }, 500);
-  const shares = [1, 2].map((sinceMs) => policy.shareOf(boards.add('photos', spanOf(sinceMs, visitor), 1)));
-  for (let reads = 1; reads < 15; reads++) boards.countMiss('photos', spanOf(1, visitor));
-  expect(shares.map((share) => share())).toEqual([0.05, 0.05]);
-  boards.countMiss('photos', spanOf(1, visitor));
-  boards.countMiss('photos', spanOf(2, backend));
-  expect(shares.map((share) => share())).toEqual([1, 1]);
+  const { rare, popular, backend } = allowances();
+  const all = permits(5, rare);
+  expect(new Set(sharesOf(all))).toEqual(new Set([0.05]));
+  all[0].consider(popular);
+  all[1].consider(backend);
+  all[1].consider(rare);
+  expect(sharesOf(all)).toEqual([1, 1, 0.05, 0.05, 0.05]);
+});
+
+test('a build does not move to an allowance that has no time left', () => {
+  const { rare, backend } = allowances();
+  const [permit] = permits(3, rare);
+  backend.charge(3001);
+  permit.consider(backend);
+  expect([permit.allowance, permit.share]).toEqual([rare, 0.05]);
+});
+
+test("many popular boards are built at full speed only in a key's first three seconds of building", () => {
+  const { popular } = allowances();
+  const all = permits(3, popular);
+  popular.charge(2999);
+  expect(sharesOf(all)).toEqual([1, 1, 1]);
+  popular.charge(1);
+  vi.advanceTimersByTime(3_600_000);
+  expect(sharesOf(all)).toEqual([0.05, 0.05, 0.05]);
 });
 
 test("a read key's lone board is built at full speed however large, until more are asked for", () => {
-  const policy = new BuildPolicy();
-  const demand = { asker: visitor, reads: 1 };
-  const ask = () => void policy.admit(demand, () => new Promise(() => {}));
-  ask();
-  const share = policy.shareOf(demand);
-  policy.charge(demand, 2000);
-  ask();
-  expect(share()).toBe(1);
-  ask();
-  expect(share()).toBe(0.05);
+  const { rare } = allowances();
+  const lone = new BuildPermit(rare);
+  rare.charge(2000);
+  expect(sharesOf([lone, new BuildPermit(rare)])).toEqual([1, 0.05]);
+  expect(sharesOf([lone, new BuildPermit(rare)])).toEqual([0.05, 0.05]);
 });
 
 test('going round 10,000 spans makes none of them popular', () => {
   const boards = new Boards();
   const counts = Array.from({ length: 20_000 }, (_, n) =>
-    boards.countMiss('photos', spanOf(n % 10_000, visitor)),
+    boards.countMiss('photos', boardSpec(undefined, 'rating', { sinceMs: n % 10_000 })),
   );
   expect(new Set(counts)).toEqual(new Set([1]));
 });
 
-test('a key may build for three seconds, and then for a twentieth of the time', async () => {
-  useClock();
-  const policy = new BuildPolicy();
-  const demand = { asker: visitor, reads: 1 };
-  policy.charge(demand, 2999);
-  await policy.admit(demand, build);
-  policy.charge(demand, 201);
+test('a key may build for three seconds, and then for a twentieth of the time', () => {
+  const { rare } = allowances();
+  rare.charge(2999);
+  const permit = new BuildPermit(rare);
+  rare.charge(201);
   vi.advanceTimersByTime(3999);
   for (let refusals = 0; refusals < 200; refusals++) {
-    expect(policy.shareOf(demand)()).toBe(0.05);
-    expect(() => policy.admit(demand, build)).toThrow('too many new boards');
+    expect(permit.share).toBe(0.05);
+    expect(() => new BuildPermit(rare)).toThrow('too many new boards');
   }
-  expect([policy.shareOf(demand)(), policy.trialMsOf(demand)]).toEqual([0.01, Infinity]);
-  await policy.admit({ asker: backend, reads: 1 }, build);
+  expect(permit.share).toBe(0.01);
 
   vi.advanceTimersByTime(2000);
-  await policy.admit(demand, build);
-  expect([policy.shareOf(demand)(), policy.trialMsOf(demand)]).toEqual([0.05, 1000]);
+  expect(sharesOf([permit, new BuildPermit(rare)])).toEqual([0.05, 0.05]);
 });

@@ -248,7 +248,7 @@ test('a board that was in use for just a moment is on trial again when it has be
     trimBoards(boards, 100_000);
     return boards.all.map(({ spec }) => spec.sinceMs);
   };
-  expect([keptAfter(17_000), keptAfter(2000)]).toEqual([
+  expect([keptAfter(9000), keptAfter(2000)]).toEqual([
     [0, 1, 2, 3],
     [0, 3],
   ]);

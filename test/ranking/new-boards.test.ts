@@ -78,6 +78,23 @@ test('builds that wait are refused once their key has used up its time', async (
   expect(statusesOf(await replies)).toEqual(new Set([503]));
 });
 
+test('a waiting build speeds up when an app key asks for its board, and frees its place', async ({
+  api,
+  site,
+}) => {
+  await api.addPhotosRated(5);
+  const flooder = site.as('read');
+  const { replies, resume, jobs } = await stallBuilds(flooder, 64);
+  const waiting = api.get('/v1/top?since=100d');
+  await expect.poll(() => jobs.filter((job) => job.share() === 1).length).toBe(1);
+  expect((await flooder.get('/v1/top?since=1d')).status).toBe(200);
+  resume();
+  expect(statusesOf([await waiting, ...(await replies)])).toEqual(new Set([200]));
+  expect(statusesOf(await times(64, (n) => flooder.get(`/v1/top?since=${200 + n}d`)))).toEqual(
+    new Set([200]),
+  );
+});
+
 test('large pages that wait for their boards leave the room for replies to others', async ({ api, site }) => {
   await api.addPhotosRated(5);
   const { replies, resume } = await stallBuilds(site.as('read'), 10, '&limit=1000');
