@@ -19,8 +19,6 @@ import type { ViewState } from './view-state.ts';
 const smallBoard = 30_000;
 /** The boards are trimmed after this much building, and also once a second. */
 const trimEveryMs = 20;
-/** A read this long after its build shows that a board is in use. Among an overdrawn key's many boards, it is mere chance. */
-const trialMs = 1000;
 
 /** Builds a state's boards on first use. */
 export class BoardBuilder {
@@ -63,7 +61,7 @@ export class BoardBuilder {
     kept.permit = permit;
     kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept))
       .then(
-        () => boards.finish(kept, permit?.allowance.isOverdrawn ? Infinity : trialMs),
+        () => boards.finish(kept, permit?.trialMs ?? 0),
         (error) => {
           boards.drop(kept);
           throw error;
@@ -115,6 +113,7 @@ export class BoardBuilder {
     return this.#runners[size <= smallBoard ? 'small' : 'large'].run({
       steps,
       share: () => kept.permit?.share ?? 1,
+      payer: () => kept.permit?.allowance ?? this,
       askedAtMs: () => kept.readAtMs,
       onWork: (ms) => {
         this.#untrimmedMs += ms;

@@ -19,7 +19,7 @@ const light = { unpaidMs: 100, waiting: 2 };
 /** It is made once, which spares each refusal a stack trace. */
 const refusal = new Problem(
   'overloaded',
-  'This key is asking for too many new boards. Use fewer different values of since, until and minVotes, or try again shortly.',
+  'This key is asking for too many new boards at once. Try again shortly. If that goes on, use fewer different values of since, until and minVotes.',
 );
 
 /** Limits the builds of filtered boards, which come in endless variety. */
@@ -46,13 +46,21 @@ export class BuildAllowance {
     return this.#unpaidMs <= light.unpaidMs;
   }
 
-  get hasRoom(): boolean {
-    return this.#waiting < this.#maxWaiting && this.#unpaidMs < burstMs;
+  get isAtFullSpeed(): boolean {
+    return this.#fullSpeedMs > 0;
+  }
+
+  get hasTimeLeft(): boolean {
+    return this.#unpaidMs < burstMs;
   }
 
   /** The share that one more build would get. */
   get offeredShare(): number {
-    return this.hasRoom ? this.shareOf(this.isLittleUsed, this.#waiting + 1) : 0;
+    return this.#hasRoom ? this.shareOf(this.isLittleUsed, this.#waiting + 1) : 0;
+  }
+
+  get #hasRoom(): boolean {
+    return this.#waiting < this.#maxWaiting && this.hasTimeLeft;
   }
 
   get #unpaidMs(): number {
@@ -61,14 +69,14 @@ export class BuildAllowance {
 
   /** For what share of the time a build may keep other requests waiting. Its own cost does not count against it. */
   shareOf(wasLittleUsed: boolean, waiting = this.#waiting): number {
-    if (this.#fullSpeedMs > 0) return 1;
+    if (this.isAtFullSpeed) return 1;
     if (this.isOverdrawn) return backgroundShare.overdrawn;
     return wasLittleUsed && waiting <= light.waiting ? 1 : backgroundShare.usual;
   }
 
   /** Takes on a build, or refuses it. */
   enter(): void {
-    if (!this.hasRoom) this.#refuse();
+    if (!this.#hasRoom) this.#refuse();
     this.#waiting++;
   }
 
@@ -77,7 +85,7 @@ export class BuildAllowance {
   }
 
   assertTimeLeft(): void {
-    if (this.#unpaidMs >= burstMs) this.#refuse();
+    if (!this.hasTimeLeft) this.#refuse();
   }
 
   charge(ms: number): void {

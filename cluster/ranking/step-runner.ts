@@ -7,6 +7,8 @@ export interface Job {
   readonly steps: Steps;
   /** For what share of the time it may keep other work waiting, which may change. Below 1, it is a background job. */
   readonly share: () => number;
+  /** Who pays for it. The background jobs of different payers take turns. */
+  readonly payer: () => object;
   /** When somebody last asked for its result. */
   readonly askedAtMs: () => number;
   /** Hears how long each turn took. */
@@ -33,6 +35,7 @@ export class StepRunner {
   readonly #signal: AbortSignal;
   readonly #jobs = new Set<Queued>();
   readonly #added = new Condition();
+  readonly #servedAtMs = new WeakMap<object, number>();
   #isWorking = false;
 
   constructor(signal: AbortSignal) {
@@ -57,7 +60,7 @@ export class StepRunner {
     await nextTurn();
     for (let job: Queued | undefined; jobs.size > 0; this.#dropAbandoned()) {
       if (!job || !jobs.has(job))
-        job = [...jobs].reduce((first, later) => (overtakes(later, first) ? later : first));
+        job = [...jobs].reduce((first, later) => (this.#overtakes(later, first) ? later : first));
       const share = this.#largestShare;
       const ms = this.#takeTurn(job);
       const eventsBefore = eventCount();
@@ -67,6 +70,14 @@ export class StepRunner {
       await this.#added.until(() => this.#largestShare > share, restMs, this.#signal);
     }
     this.#isWorking = false;
+  }
+
+  /** Among one payer's background jobs the newest goes first, since the callers of old ones will soon give up. */
+  #overtakes(job: Job, older: Job): boolean {
+    const servedAtMs = ({ payer }: Job): number => this.#servedAtMs.get(payer()) ?? 0;
+    const share = job.share();
+    if (share !== older.share()) return share > older.share();
+    return share < 1 && (servedAtMs(older) - servedAtMs(job) || job.askedAtMs() - older.askedAtMs()) > 0;
   }
 
   #dropAbandoned(): void {
@@ -82,6 +93,7 @@ export class StepRunner {
   #takeTurn(job: Queued): number {
     const startMs = performance.now();
     let isOver = false;
+    this.#servedAtMs.set(job.payer(), startMs);
     try {
       this.#signal.throwIfAborted();
       do isOver = job.steps.next().done === true;
@@ -96,12 +108,6 @@ export class StepRunner {
     job.onWork(ms);
     return ms;
   }
-}
-
-/** Among background jobs the newest goes first, since the callers of old ones will soon give up. */
-function overtakes(job: Job, older: Job): boolean {
-  const share = job.share();
-  return share === older.share() ? share < 1 && job.askedAtMs() > older.askedAtMs() : share > older.share();
 }
 
 /** How many I/O events this process has handled, such as a request's arrival or a database's reply. Node 21 to 22.7 do not count. */

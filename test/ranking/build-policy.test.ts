@@ -36,7 +36,26 @@ test('a build does not move to an allowance that has no time left', () => {
   const [permit] = permits(3, rare);
   backend.charge(3001);
   permit.consider(backend);
-  expect([permit.allowance, permit.share]).toEqual([rare, 0.05]);
+  expect(permit.allowance).toBe(rare);
+});
+
+test('a build that is at full speed for now moves to an app key, which keeps it so', () => {
+  const { rare, backend } = allowances();
+  const lone = new BuildPermit(rare);
+  lone.consider(backend);
+  permits(3, rare);
+  expect(lone.share).toBe(1);
+});
+
+test('a build leaves an allowance whose time has run out for one that is as fast, and no slower one', () => {
+  const { rare, popular, backend } = allowances();
+  const permit = new BuildPermit(backend);
+  backend.charge(3001);
+  permits(2, rare);
+  permit.consider(rare);
+  expect(permit.allowance).toBe(backend);
+  permit.consider(popular);
+  expect(permit.allowance).toBe(popular);
 });
 
 test("many popular boards are built at full speed only in a key's first three seconds of building", () => {
@@ -72,10 +91,10 @@ test('a key may build for three seconds, and then for a twentieth of the time', 
   rare.charge(201);
   vi.advanceTimersByTime(3999);
   for (let refusals = 0; refusals < 200; refusals++) {
-    expect(permit.share).toBe(0.05);
+    expect([permit.share, permit.trialMs]).toEqual([0.05, 1000]);
     expect(() => new BuildPermit(rare)).toThrow('too many new boards');
   }
-  expect(permit.share).toBe(0.01);
+  expect([permit.share, permit.trialMs]).toEqual([0.01, Infinity]);
 
   vi.advanceTimersByTime(2000);
   expect(sharesOf([permit, new BuildPermit(rare)])).toEqual([0.05, 0.05]);

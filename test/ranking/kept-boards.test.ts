@@ -4,7 +4,7 @@ import { trimBoards } from '../../cluster/ranking/board-budget.ts';
 import { Owners } from '../../cluster/ranking/owners.ts';
 import { UserBoard } from '../../cluster/ranking/user-board.ts';
 import type { ViewState } from '../../cluster/ranking/view-state.ts';
-import { boardSpec } from '../../core/board-spec.ts';
+import { askedBy, boardSpec } from '../../core/board-spec.ts';
 import type { Change } from '../../core/change.ts';
 import { changeOf, emptyView, finish, seededRandom } from './support.ts';
 
@@ -232,6 +232,23 @@ test('boards that were read once make way for each other, and never for one that
   keep(21, 1000, { bytes: 100e6 });
   trimBoards(boards, 100_000);
   expect(boards.all.map(({ spec }) => spec.sinceMs)).toEqual([19, 20, 21]);
+});
+
+test.each([
+  ['large', 50_000],
+  ['tiny', 1],
+])("one key's endless %s boards leave another key's new board its trial", (_size, photos) => {
+  const { boards } = emptyView().state;
+  const keep = (keyHash: string, sinceMs: number, photos: number) => {
+    const spec = askedBy(boardSpec(undefined, 'rating', { sinceMs }), { keyHash, role: 'read' });
+    const kept = boards.add('photos', spec, 1);
+    boards.attach(kept, { photos, bytes: 0 });
+    return kept;
+  };
+  const calm = keep('calm', 0, 100_000);
+  const flood = Array.from({ length: 300 }, (_, n) => keep('flood', n + 1, photos));
+  trimBoards(boards, 100_000);
+  expect([calm, flood[0], flood[299]].map((kept) => boards.all.includes(kept))).toEqual([true, false, true]);
 });
 
 test('a board that was in use for just a moment is on trial again when it has been idle for longer', () => {

@@ -90,9 +90,11 @@ test('a waiting build speeds up when an app key asks for its board, and frees it
   expect((await flooder.get('/v1/top?since=1d')).status).toBe(200);
   resume();
   expect(statusesOf([await waiting, ...(await replies)])).toEqual(new Set([200]));
-  expect(statusesOf(await times(64, (n) => flooder.get(`/v1/top?since=${200 + n}d`)))).toEqual(
-    new Set([200]),
-  );
+
+  const again = await stallBuilds(flooder, 64, '&sort=votes');
+  expect((await flooder.get('/v1/top?since=2d')).status).toBe(503);
+  again.resume();
+  await again.replies;
 });
 
 test('large pages that wait for their boards leave the room for replies to others', async ({ api, site }) => {

@@ -24,8 +24,14 @@ function startRunner(signal = new AbortController().signal) {
       yield;
     }
   }
-  const run = (name: string, steps: number, share: number, askedAtMs = 0) =>
-    runner.run({ steps: stepsOf(name, steps), share: () => share, askedAtMs: () => askedAtMs, onWork() {} });
+  const run = (name: string, steps: number, share: number, askedAtMs = 0, payer: object = runner) =>
+    runner.run({
+      steps: stepsOf(name, steps),
+      share: () => share,
+      payer: () => payer,
+      askedAtMs: () => askedAtMs,
+      onWork() {},
+    });
   const stepsAfter = async (ms: number) => {
     vi.advanceTimersByTime(ms);
     for (let turns = 0; turns < 20; turns++) await nextTurn();
@@ -67,6 +73,14 @@ test('urgent jobs start in their order, and background jobs by share, then newes
   const jobs = { e: 0.01, d: 0.05, A: 1, c: 0.05, B: 1 };
   await Promise.all(Object.entries(jobs).map(([name, share], askedAtMs) => run(name, 1, share, askedAtMs)));
   expect(await stepsAfter(0)).toBe('ABcde');
+});
+
+test("one payer's newer background jobs take turns with another's older ones", async () => {
+  const { run, stepsAfter } = startRunner();
+  const [calm, flood] = [{}, {}];
+  await stepsAfter(1);
+  await Promise.all([...'abWXYZ'].map((name, at) => run(name, 1, 0.05, at, at < 2 ? calm : flood)));
+  expect(await stepsAfter(0)).toBe('ZbYaXW');
 });
 
 test('a background job that nobody has asked for in ten seconds is dropped, even if it has begun', async () => {
