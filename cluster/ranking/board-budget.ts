@@ -17,7 +17,7 @@ const maxPerFamily = 256;
 /** More than the attempts of one call of the client. */
 const popularReads = 16;
 /** How long a board that has passed its trial may be idle before it is on trial again. */
-const lapse = { ms: 2000, timesUsed: 4 };
+const lapse = { ms: 10_000, timesUsed: 4 };
 /** A key's boards on trial may hold this many entries for each photo, and some more. So they add about one move to a vote. */
 const trialEntries = { perPhoto: 1, fixed: 20_000 };
 

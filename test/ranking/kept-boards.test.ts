@@ -15,7 +15,7 @@ function buildBoard({ table, boards }: ViewState, spec, rows: number[] = [], bet
   const board = new Board(table, spec);
   boards.attach(kept, board);
   finish(board.build(members), between);
-  boards.finish(kept, 0);
+  boards.finish(kept);
 }
 
 // In the second run, more photos change between two steps than a step can catch up with.
@@ -265,7 +265,7 @@ test('a board that was in use for just a moment is on trial again when it has be
     trimBoards(boards, 100_000);
     return boards.all.map(({ spec }) => spec.sinceMs);
   };
-  expect([keptAfter(9000), keptAfter(2000)]).toEqual([
+  expect([keptAfter(17_000), keptAfter(2000)]).toEqual([
     [0, 1, 2, 3],
     [0, 3],
   ]);
