@@ -61,7 +61,7 @@ export class BoardBuilder {
     kept.permit = permit;
     kept.building = (kept.name === latestName ? this.#buildLatest(kept) : this.#buildOther(kind, kept))
       .then(
-        () => boards.finish(kept, permit?.trialMs ?? 0),
+        () => boards.finish(kept),
         (error) => {
           boards.drop(kept);
           throw error;

@@ -97,12 +97,12 @@ export class Boards {
   }
 
   /** From now on, the board may be read. */
-  finish(kept: KeptBoard, trialMs: number): void {
-    const { board, family } = kept;
+  finish(kept: KeptBoard): void {
+    const { board, family, permit } = kept;
     kept.building = undefined;
     kept.permit = undefined;
     kept.builtAtMs = performance.now();
-    kept.trialMs = trialMs;
+    kept.trialMs = permit?.trialMs ?? 0;
     if (board instanceof Board && kept.name !== latestName) family.defer(board);
   }
 

@@ -76,6 +76,15 @@ test("a read key's lone board is built at full speed however large, until more a
   expect(sharesOf([lone, new BuildPermit(rare)])).toEqual([0.05, 0.05]);
 });
 
+test('the reads of a board that is being built count towards its popularity', () => {
+  const boards = new Boards();
+  const spec = boardSpec(undefined, 'rating', { sinceMs: 1 });
+  const kept = boards.add('photos', spec, 14);
+  expect([boards.countMiss('photos', spec), boards.countMiss('photos', spec), kept.reads]).toEqual([
+    15, 16, 16,
+  ]);
+});
+
 test('going round 10,000 spans makes none of them popular', () => {
   const boards = new Boards();
   const counts = Array.from({ length: 20_000 }, (_, n) =>
@@ -85,7 +94,7 @@ test('going round 10,000 spans makes none of them popular', () => {
 });
 
 test('a key may build for three seconds, and then for a twentieth of the time', () => {
-  const { rare } = allowances();
+  const { rare, backend } = allowances();
   rare.charge(2999);
   const permit = new BuildPermit(rare);
   rare.charge(201);
@@ -95,6 +104,7 @@ test('a key may build for three seconds, and then for a twentieth of the time', 
     expect(() => new BuildPermit(rare)).toThrow('too many new boards');
   }
   expect([permit.share, permit.trialMs]).toEqual([0.01, Infinity]);
+  expect(new BuildPermit(backend).share).toBe(1);
 
   vi.advanceTimersByTime(2000);
   expect(sharesOf([permit, new BuildPermit(rare)])).toEqual([0.05, 0.05]);
