@@ -12,6 +12,7 @@ import { exporting, importing, importingPhotos } from './suites/files.ts';
 import { firstReads } from './suites/first-reads.ts';
 import { http } from './suites/http.ts';
 import { move } from './suites/move.ts';
+import { operations } from './suites/operations.ts';
 import { proxies } from './suites/proxies.ts';
 import { queries } from './suites/queries.ts';
 import { size } from './suites/size.ts';
@@ -38,6 +39,7 @@ const suites = Object.entries<Suite>({
   move,
   chores,
   size,
+  operations,
   steady,
   soak,
 });
