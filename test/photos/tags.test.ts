@@ -1,8 +1,10 @@
 import { expect } from 'vitest';
 import { slotOf } from '../../core/hash.ts';
 import { parsePhotoId } from '../../core/photo-id.ts';
+import { startCluster } from '../support/cluster.ts';
 import { farOff } from '../support/contests.ts';
 import { test } from '../support/fixtures.ts';
+import { expectNoMoreWork, pagesTouched } from '../support/pages.ts';
 
 test('tags are trimmed, lower-cased and composed', async ({ api }) => {
   await api.addPhoto({ tags: ['Pixar', 'caf\u00e9'] });
@@ -131,4 +133,16 @@ test("a new photo that its tag's shard already lists, as after a restore, holds 
   for (const user of ['alice', 'bob']) await api.addPhoto({ user, tags: ['sea'] });
   await site.settle();
   expect(await database.query('select from rankshard.tag_entries')).toHaveLength(2);
+});
+
+test('listing the contests reads none of the other tags', async () => {
+  const { api, index } = await startCluster({ shards: 1, worker: false });
+  await api.ok('PUT', '/v1/tags/zenith', { minVotes: 2 });
+  const measure = async () => ({
+    byName: await pagesTouched(index, `list_tags('', true, false, 1e15::bigint, '', 21)`),
+    bySize: await pagesTouched(index, `list_tags('', true, true, 1e15::bigint, '', 21)`),
+  });
+  const whenSmall = await measure();
+  await index.query(`insert into rankshard.tags select 'tag-' || n, n from generate_series(1, 30000) n`);
+  expectNoMoreWork(await measure(), whenSmall);
 });

@@ -12,24 +12,25 @@ declare
   after_class constant bigint := case when after_photos < 10 then -after_photos else -10 * length(after_photos::text) end;
 begin
   return query
-  with contested as not materialized (select c.tag from contests c where c.closes_at is not null or c.rules <> '{}'),
+  with contested as not materialized (
+    select c.tag, coalesce((select t.photos from tags t where t.tag = c.tag and t.photos > 0), 0) as photos
+    from contests c where c.closes_at is not null or c.rules <> '{}'
+  ),
   used as (
     (select t.tag, t.photos from tags t
-    where by_size and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed)
+    where by_size and not only_contests and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed)
       and (t.size_class, t.small_tag) >= (after_class, case when after_photos < 10 then after_tag else '' end)
-      and (-t.photos, t.tag) > (-after_photos, after_tag) and (not only_contests or t.tag in (select * from contested))
+      and (-t.photos, t.tag) > (-after_photos, after_tag)
     order by t.size_class, t.small_tag, t.photos desc, t.tag limit page_size)
     union all
     (select t.tag, t.photos from tags t
-    where not by_size and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed) and t.tag > after_tag
-      and (not only_contests or t.tag in (select * from contested))
+    where not by_size and not only_contests and t.photos > 0 and (t.tag ^@ closed or t.tag ^@ unclosed) and t.tag > after_tag
     order by t.tag limit page_size)
     union all
-    (select c.tag, 0 from contested c
-    where (c.tag ^@ closed or c.tag ^@ unclosed)
-      and (c.tag > after_tag or by_size and after_photos > 0)
-      and not exists (select from tags t where t.tag = c.tag and t.photos > 0)
-    order by c.tag limit page_size)
+    (select c.tag, c.photos from contested c
+    where (c.tag ^@ closed or c.tag ^@ unclosed) and (only_contests or c.photos = 0)
+      and case when by_size then (-c.photos, c.tag) > (-after_photos, after_tag) else c.tag > after_tag end
+    order by case when by_size and only_contests then c.photos end desc, c.tag limit page_size)
   )
   select u.tag, u.photos, (select contest_json(c) from contests c where c.tag = u.tag)
   from used u order by case when by_size then u.photos end desc, u.tag limit page_size;
