@@ -72,7 +72,8 @@ export const operations: Suite = {
           }
         }
       };
-      for (const part of [boards, users, contests, feedAndTasks, admin]) await part(time, cluster, stage);
+      // The boards come late, since the proxy goes on building some of them in the background.
+      for (const part of [feedAndTasks, contests, users, boards, admin]) await part(time, cluster, stage);
       if (untimed.size > 0) throw new Error(`These operations have no timing: ${[...untimed].join(', ')}.`);
       return rows;
     },
