@@ -4,7 +4,7 @@ import { listContestChores } from '../../index-db/contests.ts';
 import { repeat } from '../process/repeat.ts';
 import { ensureResults } from './counting.ts';
 import { bringEntriesInStep } from './entries.ts';
-import type { CountingDeps } from './few-tagged.ts';
+import type { CountingDeps } from './tagged-photos.ts';
 
 const lookMs = 400;
 

@@ -2,7 +2,6 @@ import { randomInt } from 'node:crypto';
 import { closingPrior, hasClosed, type Prior } from '../../core/contest.ts';
 import { slotOf } from '../../core/hash.ts';
 import { inPieces } from '../../core/in-pieces.ts';
-import { idsIn } from '../../core/photo-id.ts';
 import { Problem } from '../../core/problem.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
 import { listStart } from '../../core/sort-key.ts';
@@ -22,8 +21,8 @@ import type { Shard } from '../../shard-db/topology/shard.ts';
 import type { TopologyDeps } from '../topology/deps.ts';
 import { spreadRules } from '../topology/rules.ts';
 import type { Topology } from '../topology/topology.ts';
-import { type CountingDeps, fewTagged } from './few-tagged.ts';
 import { eachPiece } from './slot-pieces.ts';
+import { type CountingDeps, taggedPhotos } from './tagged-photos.ts';
 
 interface ClosedContest extends Omit<ResultsName, 'version'> {
   readonly prior: Prior;
@@ -122,9 +121,9 @@ export async function readPlaces(
   await spreadRules(deps);
   // This waits for the last votes in time. From then on every shard takes the contest for closed, whatever its clock says.
   await Promise.all(topology.shards.map((shard) => tellTime(shard, nowMs)));
-  const tagged = ownVotes ? undefined : await fewTagged(deps, tag);
+  const tagged = ownVotes ? undefined : await taggedPhotos(deps, [tag]);
   const read = (shard: Shard, slots: SlotRange): Promise<ResultRow[]> =>
-    readStandings(shard, slots, tag, version === 1, prior, tagged && idsIn(slots, tagged));
+    readStandings(shard, slots, tag, version === 1, prior, tagged?.within(slots));
   await eachPiece(topology, read, use);
 }
 

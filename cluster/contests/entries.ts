@@ -1,11 +1,11 @@
 import { inPieces } from '../../core/in-pieces.ts';
-import { idsIn, type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
+import { type PhotoId, slotOfPhoto } from '../../core/photo-id.ts';
 import { listContestChores, noteEntriesInStep } from '../../index-db/contests.ts';
 import { findEntryFaults, repairEntries } from '../../shard-db/contests/entries.ts';
 import type { TopologyDeps } from '../topology/deps.ts';
 import { spreadRules } from '../topology/rules.ts';
-import { type CountingDeps, fewTagged } from './few-tagged.ts';
 import { eachPiece } from './slot-pieces.ts';
+import { type CountingDeps, taggedWithHidden } from './tagged-photos.ts';
 
 /** A call holds its shard's write lock for some 20 ms. */
 const photosPerCall = 250;
@@ -16,13 +16,15 @@ const photosPerCall = 250;
  */
 export async function bringEntriesInStep(deps: CountingDeps): Promise<void> {
   const changed = (await listContestChores(deps.index)).filter(({ needsEntries }) => needsEntries);
-  const [first, ...others] = changed;
-  if (!first) return;
+  if (changed.length === 0) return;
   await spreadRules(deps);
-  const tagged = others.length === 0 ? await fewTagged(deps, first.tag) : undefined;
+  const tagged = await taggedWithHidden(
+    deps,
+    changed.map(({ tag }) => tag),
+  );
   await eachPiece(
     deps.topology,
-    (shard, slots) => findEntryFaults(shard, slots, 'slowLane', tagged && idsIn(slots, tagged)),
+    (shard, slots) => findEntryFaults(shard, slots, 'slowLane', tagged?.within(slots)),
     (photos) => syncEntries(deps, photos),
   );
   await noteEntriesInStep(deps.index, Math.max(...changed.map(({ version }) => version)));

@@ -1,8 +1,8 @@
 import { formatPhotoId } from '../../core/photo-id.ts';
 import type { RecountPreview, Result } from '../../core/schemas/tags.ts';
 import { ensureResults, readClosed, readPlaces } from './counting.ts';
-import type { CountingDeps } from './few-tagged.ts';
 import { resultsOf } from './results.ts';
+import type { CountingDeps } from './tagged-photos.ts';
 
 const pageSize = 1000;
 

@@ -9,7 +9,7 @@ import { listStart, type SortKey, topKey } from '../../core/sort-key.ts';
 import { formatTime } from '../../core/time.ts';
 import { readResults, type StoredResults } from '../../shard-db/contests/results.ts';
 import { ensureResults } from './counting.ts';
-import type { CountingDeps } from './few-tagged.ts';
+import type { CountingDeps } from './tagged-photos.ts';
 
 const Whole = Type.Integer({ minimum: -1e15, maximum: 1e15 });
 const Small = Type.Integer({ minimum: -1e9, maximum: 1e9 });

@@ -4,7 +4,7 @@ import { setContest } from '../../index-db/contests.ts';
 import { describeTag } from '../photos/tags.ts';
 import { spreadRules } from '../topology/rules.ts';
 import { bringEntriesInStep } from './entries.ts';
-import type { CountingDeps } from './few-tagged.ts';
+import type { CountingDeps } from './tagged-photos.ts';
 
 /** Makes or changes a contest, and returns once every shard enforces it. If that fails, a worker finishes the job. */
 export async function scheduleContest(deps: CountingDeps, tag: string, patch: ContestPatch): Promise<Tag> {

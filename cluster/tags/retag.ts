@@ -7,7 +7,7 @@ import type { Database } from '../../postgres/database.ts';
 import { withdrawResults } from '../../shard-db/contests/results.ts';
 import { retagPhotos } from '../../shard-db/photos/tags.ts';
 import { sweepDrafts } from '../contests/counting.ts';
-import { fewTaggedWithHidden } from '../contests/few-tagged.ts';
+import { taggedWithHidden } from '../contests/tagged-photos.ts';
 import type { RepairDeps } from '../repair/deps.ts';
 import { type RewriteProgress, rewritePhotos } from '../repair/rewrite-photos.ts';
 import type { TaskContext, TaskHandler } from '../tasks/task-handler.ts';
@@ -69,7 +69,7 @@ async function retag(
   { tag, into }: Omit<Retagging, 'kind'>,
 ): Promise<{ photos: number }> {
   await spreadRules(deps);
-  const tagged = await fewTaggedWithHidden(deps, tag);
+  const tagged = await taggedWithHidden(deps, [tag]);
   const counts = { photos: context.task.progress?.photos ?? 0 };
   await rewritePhotos(
     deps,

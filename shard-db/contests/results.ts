@@ -4,6 +4,7 @@ import type { PhotoId } from '../../core/photo-id.ts';
 import type { Rating } from '../../core/rating.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
 import type { SortKey } from '../../core/sort-key.ts';
+import { numberArray } from '../../postgres/arrays.ts';
 import { toRange } from '../../postgres/slot-ranges.ts';
 import type { Shard } from '../topology/shard.ts';
 
@@ -41,7 +42,15 @@ export function readStandings(
   { rating, votes }: Prior,
   tagged: readonly PhotoId[] | undefined,
 ): Promise<ResultRow[]> {
-  return database.slowLane.value('read_standings', toRange(slots), tag, atClose, rating, votes, tagged);
+  return database.slowLane.value(
+    'read_standings',
+    toRange(slots),
+    tag,
+    atClose,
+    rating,
+    votes,
+    tagged && numberArray(tagged),
+  );
 }
 
 export function storeResultRows(

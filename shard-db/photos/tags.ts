@@ -1,6 +1,7 @@
-import { idsIn, type PhotoId } from '../../core/photo-id.ts';
+import type { PhotoId } from '../../core/photo-id.ts';
 import type { FeedPosition } from '../../core/positions.ts';
 import type { SlotRange } from '../../core/slot-map.ts';
+import type { SortedIds } from '../../core/sorted-ids.ts';
 import { numberArray } from '../../postgres/arrays.ts';
 import { toMultirange, toRange } from '../../postgres/slot-ranges.ts';
 import type { OwnedRange, Shard } from '../topology/shard.ts';
@@ -46,14 +47,17 @@ export function applyTagEntries(
   );
 }
 
-export function readHiddenWithTag(
+export function readHiddenWithTags(
   { database }: Shard,
   slots: readonly SlotRange[],
-  tag: string,
+  tags: readonly string[],
   take: number,
 ): Promise<PhotoId[]> {
-  return database.slowLane.value('hidden_with_tag', toMultirange(slots), tag, take);
+  return database.slowLane.value('hidden_with_tags', toMultirange(slots), tags, take);
 }
+
+/** A little more than one call of `retag_photos` changes. */
+const photosPerRetag = 500;
 
 /** `tagged`, if given, has every photo with the tag. */
 export function retagPhotos(
@@ -62,10 +66,19 @@ export function retagPhotos(
   after: PhotoId,
   tag: string,
   into?: string,
-  tagged?: readonly PhotoId[],
+  tagged?: SortedIds,
 ): Promise<{ photos: number; last: PhotoId | null }> {
-  const among = tagged && idsIn(slots, tagged).filter((id) => id > after);
-  return database.write('retag_photos', toRange(slots), after, tag, into, among && numberArray(among));
+  const among = tagged?.within(slots, after, photosPerRetag);
+  const through = among?.[photosPerRetag - 1];
+  return database.write(
+    'retag_photos',
+    toRange(slots),
+    after,
+    tag,
+    into,
+    among && numberArray(among),
+    through,
+  );
 }
 
 /** Entries as three array parameters. */

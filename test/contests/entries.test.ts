@@ -1,8 +1,9 @@
 import type pg from 'pg';
 import { expect, vi } from 'vitest';
-import { fewTagged } from '../../cluster/contests/few-tagged.ts';
-import { slotOf } from '../../core/hash.ts';
+import { taggedPhotos, taggedWithHidden } from '../../cluster/contests/tagged-photos.ts';
+import { slotCount, slotOf } from '../../core/hash.ts';
 import { limits } from '../../core/limits.ts';
+import { formatPhotoId } from '../../core/photo-id.ts';
 import { functions } from '../../postgres/sql-files.ts';
 import { startCluster } from '../support/cluster.ts';
 import { contestAt, farOff } from '../support/contests.ts';
@@ -137,14 +138,39 @@ test('counting a small contest without its own votes reads only its own photos',
   await cup.enter('ann', { base: { rating: 4 } });
   await cup.close();
 
-  const tagged = await vi.waitUntil(() => fewTagged(cluster, 'cup'), { timeout: 30_000 });
+  const tagged = await vi.waitUntil(() => taggedPhotos(cluster, ['cup']), { timeout: 30_000 });
   await shard.transaction(async (client) => {
     const before = await photosRead(client);
     const { rows } = await client.query(
       `select ${functions}.read_standings('[0,65536)', 'cup', true, 0, 0, $1)`,
-      [tagged],
+      [tagged.within({ from: 0, to: slotCount })],
     );
     expect(rows[0].read_standings).toMatchObject([{ user: 'ann', rating: 40_000 }]);
     expect((await photosRead(client)) - before).toBeLessThan(20);
   });
+});
+
+test('the photos of contests that change together are looked up, however many they are', async () => {
+  const site = await startCluster({ shards: 1 });
+  const { api, cluster } = site;
+  // More than a page of members. They name no photos, which takes far less time to set up.
+  await site.shards[0]!.query(
+    `insert into rankshard.tag_entries (slot, tag, photo) select $1, 'large', generate_series(1, 60000)`,
+    [slotOf('large')],
+  );
+  const [shown, hidden] = await Promise.all(
+    ['small', 'large', 'other'].map((tag) => api.addPhoto({ tags: [tag] })),
+  );
+  await api.ok('PATCH', `/v1/photos/${hidden.id}`, { hidden: true });
+
+  const tagged = await vi.waitUntil(() => taggedWithHidden(cluster, ['small', 'large']), { timeout: 30_000 });
+  const ids = new Set(tagged.within({ from: 0, to: slotCount }).map(formatPhotoId));
+  expect([ids.size, ids.has(shown.id), ids.has(hidden.id)]).toEqual([60_002, true, true]);
+
+  await Promise.all(['small', 'large'].map((tag) => contestAt(api, tag).set({ ownVotes: true })));
+  expect(
+    await site.shards[0]!.query(
+      `select tags from rankshard.photos where ${functions}.is_entry(id) order by 1`,
+    ),
+  ).toEqual([{ tags: [' large'] }, { tags: [' small'] }]);
 });

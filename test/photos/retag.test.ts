@@ -1,8 +1,10 @@
 import { expect, vi } from 'vitest';
-import { fewTaggedWithHidden } from '../../cluster/contests/few-tagged.ts';
+import { taggedWithHidden } from '../../cluster/contests/tagged-photos.ts';
 import { mergeTag } from '../../cluster/tags/retag.ts';
+import { slotCount } from '../../core/hash.ts';
 import { limits } from '../../core/limits.ts';
-import { formatPhotoId, photoId } from '../../core/photo-id.ts';
+import { formatPhotoId, parsePhotoId, photoId } from '../../core/photo-id.ts';
+import { SortedIds } from '../../core/sorted-ids.ts';
 import { retagPhotos } from '../../shard-db/photos/tags.ts';
 import { startCluster } from '../support/cluster.ts';
 import { contestAt, farOff, figuresOf } from '../support/contests.ts';
@@ -60,22 +62,19 @@ test("a small tag's photos are looked up, hidden ones too, and a scan does as we
     cluster.topology.onParts(({ shard, slots }) =>
       retagPhotos(shard, slots[0], photoId(slots[0].from, 0), tag, into, tagged),
     );
-  expect(await fewTaggedWithHidden(cluster, 'a')).toBeUndefined();
+  expect(await taggedWithHidden(cluster, ['a'])).toBeUndefined();
   await retag('a', 'b');
 
   await site.addWorker();
-  const tagged = await vi.waitUntil(() => fewTaggedWithHidden(cluster, 'b'), { timeout: 30_000 });
+  const found = await vi.waitUntil(() => taggedWithHidden(cluster, ['b']), { timeout: 30_000 });
+  const tagged = [...new Set(found.within({ from: 0, to: slotCount }))];
   expect(tagged.map(formatPhotoId).sort()).toEqual(
     photos
       .slice(0, 3)
       .map(({ id }) => id)
       .sort(),
   );
-  await retag(
-    'b',
-    'c',
-    tagged.filter((id) => formatPhotoId(id) !== photos[1].id),
-  );
+  await retag('b', 'c', new SortedIds([tagged.filter((id) => formatPhotoId(id) !== photos[1].id)]));
   expect(await tagsOf(api, photos)).toEqual([['c'], ['b'], ['c'], ['z']]);
 });
 
@@ -153,4 +152,17 @@ test('a merge that a move cuts short resumes on the new owner, and misses no pho
   expect(await attempt(new AbortController().signal)).toEqual({ photos: 120 });
   expect((await directory(api)).filter((line) => /^(old|new) /.test(line))).toEqual(['new 120']);
   await expectClean(site);
+});
+
+test('a merge goes on past a piece in which the photos have lost the tag meanwhile', async () => {
+  const { api, cluster } = await startCluster({ shards: 1, worker: false });
+  const photo = await api.addPhoto({ tags: ['old'] });
+  const tagged = new SortedIds([Array.from({ length: 700 }, (_, n) => n + 1), [parsePhotoId(photo.id)]]);
+  const { shard, slots } = cluster.topology.parts[0];
+  const first = await retagPhotos(shard, slots[0], 0, 'old', 'new', tagged);
+  expect(first).toEqual({ photos: 0, last: 500 });
+  expect(await retagPhotos(shard, slots[0], first.last, 'old', 'new', tagged)).toEqual({
+    photos: 1,
+    last: null,
+  });
 });

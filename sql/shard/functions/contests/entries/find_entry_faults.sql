@@ -1,5 +1,5 @@
 -- The photos in `slots` whose entries are not as sync_entries would leave them.
--- `tagged`, if given, has every photo with some tag that is not hidden. It then looks only at those and the hidden ones.
+-- `tagged`, if given, limits it to those photos.
 create or replace function find_entry_faults(slots int4range, tagged bigint[]) returns bigint[]
 language plpgsql stable set plan_cache_mode = force_custom_plan set max_parallel_workers_per_gather = 0 as $$
 declare
@@ -7,7 +7,6 @@ declare
 begin
   perform assert_owned(multirange(slots));
   if tagged is not null then
-    tagged := tagged || array(select id from photos where hidden and not is_entry(id) and slot_of(id) <@ slots);
     tagged := tagged || array(select e.id from unnest(tagged) t (id), lateral (select id from entries_of(t.id) offset 0) e);
   end if;
   return array(

@@ -1,11 +1,13 @@
 -- Takes a tag off one piece of the photos in `slots` after an id, hidden ones too. A `new_tag` takes its place on those
 -- that lack it. Returns { photos, last }: how many it changed, and the id to go on after, or null at the end.
 -- Raises conflict if either tag is a contest. The piece's entries and closing standings under the old tag go too.
--- `among`, if given, has every photo left in `slots` that has the tag, and spares a scan of the others.
-create or replace function retag_photos(slots int4range, after bigint, old_tag text, new_tag text, among bigint[]) returns json
+-- `among`, if given, spares a scan. It has every photo with the tag up to the id `through`, or with null to the end of `slots`.
+create or replace function retag_photos(
+  slots int4range, after bigint, old_tag text, new_tag text, among bigint[], through bigint
+) returns json
 language plpgsql set plan_cache_mode = force_generic_plan set enable_sort = off as $$
 declare
-  last_photo bigint := case when among is null then photo_piece(slots, after, 10000) end;
+  last_photo bigint := case when among is null then photo_piece(slots, after, 10000) else through end;
   slots_end constant bigint := photo_id(upper(slots), 0);
   tagged record;
   ids bigint[] := '{}';
