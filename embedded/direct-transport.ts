@@ -43,11 +43,7 @@ export class DirectTransport implements Transport {
       if (!target) return this.#health(`${method} ${route}`);
       const { operation, copy } = target;
       const caller: Caller = { role: this.#role, keyHash: 'embedded', leaving: () => this.#leaving(signal) };
-      const input = operation.admit(caller, {
-        params: { ...path },
-        query: { ...query },
-        body: received(body),
-      });
+      const input = operation.admit(caller, { params: path, query, body: received(body) });
       const result = operation.run(this.#cluster, caller, input);
       return result instanceof Promise
         ? result.then(copy).catch((error) => Promise.reject(this.#failure(error)))

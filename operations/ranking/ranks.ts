@@ -3,6 +3,7 @@ import type { Cluster } from '../../cluster/open.ts';
 import { idsOf, isKey } from '../../cluster/ranking/photo-names.ts';
 import {
   histogramFor,
+  knownStanding,
   knownStandings,
   standingFor,
   standingsOf,
@@ -27,7 +28,8 @@ export const rankOperations = {
     query: Type.Object(onBoard),
     output: Standing,
     run(cluster, caller, { params: { id }, query }) {
-      const known = standingsInMemory(cluster, caller, query, [id])?.[0];
+      const known =
+        !query.fresh && knownStanding(cluster.view, queryOf(cluster, caller, query), id, seesHidden(caller));
       if (known) return known;
       if (!isKey(id)) parsePhotoId(id);
       return fetchStandings(cluster, caller, query, [id]).then(
@@ -46,7 +48,9 @@ export const rankOperations = {
     example: { body: { ids: ['8edd-1'] } },
     run(cluster, caller, { query: inUrl, body: { ids, query: inBody } }) {
       const query = joined(inUrl, inBody);
-      const items = standingsInMemory(cluster, caller, query, ids);
+      const items =
+        !query.fresh &&
+        knownStandings(cluster.view, queryOf(cluster, caller, query), ids, seesHidden(caller));
       return items ? { items, missing: [] } : fetchStandings(cluster, caller, query, ids);
     },
   }),
@@ -83,17 +87,6 @@ export const rankOperations = {
       histogramFor(cluster.view, caller.keyHash, await freshQuery(cluster, caller, query), query.buckets),
   }),
 };
-
-/** The standings of photos that are all in memory, which is usual. */
-function standingsInMemory(
-  cluster: Cluster,
-  caller: Caller,
-  query: Given,
-  names: readonly string[],
-): Standing[] | undefined {
-  if (query.fresh) return undefined;
-  return knownStandings(cluster.view, queryOf(cluster, caller, query), names, seesHidden(caller));
-}
 
 async function fetchStandings(
   cluster: Cluster,

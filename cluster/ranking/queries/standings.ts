@@ -26,23 +26,29 @@ interface Ties {
   tieOf(row: Row): Tie | undefined;
 }
 
-/** The standings of these photos, if the query is kept, and the view knows them all, and they all exist for this caller. */
+/** The standing of a photo, if the query is kept, and the view knows the photo, and it exists for this caller. */
+export function knownStanding(
+  view: View,
+  query: Query,
+  name: string,
+  withHidden: boolean,
+): Standing | undefined {
+  const ties = keptTies(view, query);
+  const id = knownId(view, name);
+  return ties && isKnown(view, id, withHidden) ? standingIn(view.state, query, ties, id, name) : undefined;
+}
+
+/** `knownStanding` for all of these photos, or for none. Each pass is a short loop, so that its cache misses overlap. */
 export function knownStandings(
   view: View,
   query: Query,
   names: readonly string[],
   withHidden: boolean,
 ): Standing[] | undefined {
-  const { state } = view;
   const ties = keptTies(view, query);
-  if (!ties) return undefined;
-  // Each pass is a short loop, so that its cache misses overlap.
-  const ids = names.map((name) => knownId(view, name) ?? 0);
-  if (!ids.every((id) => id > 0 && view.knows(id) && exists(state, id, withHidden))) return undefined;
-  return ids.map((id, at) => {
-    const name = names[at] as string;
-    return standingIn(state, query, ties, id, isKey(name) ? formatPhotoId(id) : name);
-  });
+  const ids = names.map((name) => knownId(view, name));
+  if (!ties || !ids.every((id) => isKnown(view, id, withHidden))) return undefined;
+  return ids.map((id, at) => standingIn(view.state, query, ties, id, names[at]));
 }
 
 /** The standings of photos at one moment, in order, with undefined for each that does not exist for this caller. */
@@ -54,9 +60,7 @@ export async function standingsOf(
   withHidden: boolean,
 ): Promise<(Standing | undefined)[]> {
   const standingsIn = (state: ViewState, ties: Ties): (Standing | undefined)[] =>
-    ids.map((id) =>
-      exists(state, id, withHidden) ? standingIn(state, query, ties, id, formatPhotoId(id)) : undefined,
-    );
+    ids.map((id) => (exists(state, id, withHidden) ? standingIn(state, query, ties, id) : undefined));
   while (true) {
     const { state } = view;
     const unknown = ids.filter((id) => !view.knows(id));
@@ -164,7 +168,13 @@ export function exists({ table }: ViewState, id: PhotoId, withHidden: boolean): 
   return row >= 0 && (withHidden || !table.isHidden(row));
 }
 
-function standingIn(state: ViewState, query: Query, ties: Ties, id: PhotoId, text: string): Standing {
+function isKnown(view: View, id: PhotoId | undefined, withHidden: boolean): id is PhotoId {
+  return id !== undefined && view.knows(id) && exists(view.state, id, withHidden);
+}
+
+/** `name` is the photo's in the request, which spares spelling its id anew. */
+function standingIn(state: ViewState, query: Query, ties: Ties, id: PhotoId, name?: string): Standing {
+  const text = name === undefined || isKey(name) ? formatPhotoId(id) : name;
   const row = state.rowOn(query.tags[0], id);
   if (row < 0) return standingOf(text, null, undefined, ties.total);
   return standingOf(text, state.table.rating(row), ties.tieOf(row), ties.total);
