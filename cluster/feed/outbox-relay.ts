@@ -1,7 +1,7 @@
-import { LRUCache } from 'lru-cache';
 import { type Change, type OwnWrite, parseChanges } from '../../core/change.ts';
 import type { OutboxPosition } from '../../core/positions.ts';
 import { isProblem, Problem } from '../../core/problem.ts';
+import type { Rating } from '../../core/rating.ts';
 import { readProgress } from '../../index-db/feed/batches.ts';
 import { applyRatingCommands } from '../../index-db/ranking/counters.ts';
 import { RatingCommands } from '../../index-db/ranking/rating-commands.ts';
@@ -19,6 +19,7 @@ export interface RelayStep {
 }
 
 const maxChangesPerSpan = 2000;
+const maxOwnRows = 64;
 /** How long an idle relay trusts the checkpoint that it remembers. */
 const checkpointKeptMs = 1000;
 
@@ -30,12 +31,11 @@ export class OutboxRelay {
   readonly #deps: Pick<TopologyDeps, 'index' | 'signals'>;
   readonly #shard: Shard;
   /** The records of this process's own rows, by token, until they are relayed. */
-  readonly #own = new LRUCache<number, readonly Change[]>({
-    maxSize: 2 * maxChangesPerSpan,
-    sizeCalculation: ({ length }) => length,
-  });
+  readonly #own = new Map<number, readonly Change[]>();
   #known: { readonly checkpoint: OutboxPosition; readonly atMs: number } | undefined;
   #changesPerSpan = maxChangesPerSpan;
+  /** The lowest rating that the top table took after the last span. */
+  #reach: Rating | undefined;
 
   constructor(deps: Pick<TopologyDeps, 'index' | 'signals'>, shard: Shard) {
     this.#deps = deps;
@@ -44,7 +44,8 @@ export class OutboxRelay {
 
   /** Spares it the parsing of a row that this process has just written. */
   expect({ token, changes }: OwnWrite): void {
-    if (token !== undefined && changes.length > 0) this.#own.set(token, changes);
+    if (this.#own.size === maxOwnRows) this.#own.clear();
+    if (token !== undefined) this.#own.set(token, changes);
   }
 
   /** Relays the next span, if there is one. Throws `rewound` if the shard or the index database was restored. */
@@ -63,14 +64,11 @@ export class OutboxRelay {
       }
       const { index, signals } = this.#deps;
       const changes = this.#changesOf(span);
-      const batch = await applyRatingCommands(
-        index,
-        this.#shard.id,
-        from.checkpoint,
-        span,
-        RatingCommands.of(changes),
-      );
-      if (!batch) return again;
+      const commands = new RatingCommands(changes, this.#reach);
+      const applied = await applyRatingCommands(index, this.#shard.id, from.checkpoint, span, commands);
+      this.#reach = applied?.reach;
+      if (!applied) return again;
+      const { batch } = applied;
       this.#known = { checkpoint: { position: span.position, token: span.token }, atMs };
       this.#changesPerSpan = Math.min(2 * limit, maxChangesPerSpan);
       signals.emit('feed', { ...batch, changes });

@@ -1,23 +1,29 @@
-import { parseChanges } from '../../core/change.ts';
 import type { PackedCounters } from '../../core/counters.ts';
 import type { PhotoId } from '../../core/photo-id.ts';
 import type { OutboxPosition, Span } from '../../core/positions.ts';
+import type { Rating } from '../../core/rating.ts';
 import type { Database } from '../../postgres/database.ts';
 import type { FeedProgress, StoredBatch } from '../feed/batches.ts';
-import { RatingCommands } from './rating-commands.ts';
+import type { RatingCommands } from './rating-commands.ts';
 
 /** The source whose commands are a rebuild's corrections. Every other source is a shard. */
 export const rebuildSource = 0;
 
-/** Returns the feed batch that the span became, or undefined if `after` was not the source's checkpoint. */
+/** The feed batch that a span became, and the lowest rating that the top table took afterwards. */
+interface Applied {
+  readonly batch: StoredBatch;
+  readonly reach: Rating;
+}
+
+/** Returns undefined if `after` was not the source's checkpoint, or if the commands' reach was too high. */
 export async function applyRatingCommands(
   index: Database,
   source: number,
   after: OutboxPosition,
   { position, token, changes }: Span,
-  commands: RatingCommands = RatingCommands.of(parseChanges(changes)),
-): Promise<StoredBatch | undefined> {
-  const header = await index.value<StoredBatch['header'] | null>(
+  commands: RatingCommands,
+): Promise<Applied | undefined> {
+  const applied = await index.value<{ header: StoredBatch['header']; reach: Rating } | null>(
     'apply_rating_commands',
     source,
     after.position,
@@ -27,7 +33,7 @@ export async function applyRatingCommands(
     changes,
     ...commands.values,
   );
-  return header ? { header, body: changes } : undefined;
+  return applied ? { batch: { header: applied.header, body: changes }, reach: applied.reach } : undefined;
 }
 
 export function readCounters(index: Database): Promise<PackedCounters & { readonly progress: FeedProgress }> {

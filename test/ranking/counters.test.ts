@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import type { PackedChange } from '../../core/change.ts';
+import { type PackedChange, unpackChange } from '../../core/change.ts';
 import { followFeed, readProgress } from '../../index-db/feed/batches.ts';
 import { applyRatingCommands, readCounters } from '../../index-db/ranking/counters.ts';
+import { RatingCommands } from '../../index-db/ranking/rating-commands.ts';
 import type { Database } from '../../postgres/database.ts';
 import { createCluster } from '../support/cluster.ts';
 
@@ -26,7 +27,13 @@ function command(photo: number, oldRating: number | null, rating: number | null)
 /** Applies commands as the span that follows `position`. */
 function apply(index: Database, source: number, position: number, ...commands: PackedChange[]) {
   const span = { position: position + 1, token: 0, size: commands.length, changes: JSON.stringify(commands) };
-  return applyRatingCommands(index, source, { position, token: 0 }, span);
+  return applyRatingCommands(
+    index,
+    source,
+    { position, token: 0 },
+    span,
+    new RatingCommands(commands.map(unpackChange)),
+  );
 }
 
 test('a new photo needs no old rating, and the best has rank 1', async () => {
@@ -92,4 +99,27 @@ test('a follower whose batch was replaced is told so', async () => {
   const { index } = await createCluster();
   const { batch, token } = await readProgress(index);
   await expect(followFeed(index, { batch, token: token + 1 })).rejects.toMatchObject({ code: 'rewound' });
+});
+
+test('votes below the top table are only counted, unless the table has come to take them', async () => {
+  const { index } = await createCluster();
+  await apply(index, 1, 0, command(1, null, 20_000));
+  const vote = [command(1, 20_000, 30_000)];
+  const span = { position: 2, token: 0, size: 1, changes: JSON.stringify(vote) };
+  const applyBelow = (reach: number) =>
+    applyRatingCommands(
+      index,
+      1,
+      { position: 1, token: 0 },
+      span,
+      new RatingCommands(vote.map(unpackChange), reach),
+    );
+  expect(await applyBelow(40_000)).toBeUndefined();
+  expect(await readCounters(index)).toMatchObject({ ratings: [20_000] });
+
+  await index.query(
+    `update rankshard.lists set floor = '{-40000,0,0}', filling_to = '{-40000,0,0}' where name = 'top'`,
+  );
+  expect(await applyBelow(40_000)).toMatchObject({ reach: 40_000 });
+  expect(await readCounters(index)).toMatchObject({ ratings: [30_000], progress: { lastPosition: 2 } });
 });

@@ -11,7 +11,7 @@ declare
   added integer;
 begin
   for target in select * from lists loop
-    -- A vote moves nothing in the latest table, nor in the top table if it stays below the lowest rating there.
+    -- A vote moves nothing in the latest table.
     select array_agg(photo), array_agg(previous_rating), array_agg(case when key <= target.filling_to then key::text end)
     into photo_ids, previous_ratings, keys
     from (
@@ -21,8 +21,7 @@ begin
           when target.name = 'latest' and c.added_ms is not null then latest_key(c.added_ms, c.photo)
         end as key
       from unnest(commands) with ordinality c
-      where c.photo is not null
-        and (c.kind <> 'rated' or target.name = 'top' and -greatest(c.rating, c.old_rating) <= target.filling_to[1])
+      where c.kind <> 'rated' or target.name = 'top'
       order by c.photo, c.ordinality desc
     ) newest;
     continue when photo_ids is null;
