@@ -11,8 +11,3 @@ export function settings(timeoutMs: number): string {
 export function callText(name: string, args: readonly unknown[]): string {
   return `${functions}.${name}(${args.map((_, index) => `$${index + 1}`).join(', ')})`;
 }
-
-/** A statement that evaluates a condition which holds or raises, and so returns no row. */
-export function quietly(condition: string): string {
-  return `select where not (${condition})`;
-}

@@ -1,9 +1,9 @@
 import type pg from 'pg';
 import { sleep } from '../core/condition.ts';
-import { callText, confirm, quietly, settings } from './call-text.ts';
+import { callText, confirm, settings } from './call-text.ts';
 import { forgetClock, nextDeadline } from './deadline.ts';
 import { isMissedDeadline, isRefusal, isServerAnswer, toProblem } from './errors.ts';
-import { type Answer, pipeline } from './pipeline.ts';
+import { type Answer, pipeline, type Statements } from './pipeline.ts';
 import { type DatabaseOptions, type Lane, Pool } from './pool.ts';
 import { functions } from './sql-files.ts';
 
@@ -21,6 +21,8 @@ interface Shared {
 type Ending = [mark: number | null, run?: string];
 
 const retireMs = 15_000;
+/** The `begin` comes late so that an error leaves no transaction open. Without one, `commit` logs a warning. */
+const commitThenWait = ['begin', 'commit', `select where not ${confirm}`];
 
 /**
  * One PostgreSQL database, behind a pool. Nothing here relies on session state or named statements, so a
@@ -77,7 +79,7 @@ export class Database {
     return this.#read(`select * from ${callText(name, args)}`, args);
   }
 
-  /** `rows`, for those that are passed on as facts. If there are any, it waits until no failover can undo them. */
+  /** `rows`, for those of the index database that are passed on as facts. If there are any, it waits until no failover can undo them. */
   confirmedRows<Row>(name: string, ...args: unknown[]): Promise<Row[]> {
     return this.#read(`select * from ${callText(name, args)} where ${confirm}`, args);
   }
@@ -114,9 +116,7 @@ export class Database {
    * no restart can come between them unnoticed.
    */
   writeBatch<Value>(name: string, ...args: unknown[]): Promise<Value> {
-    // The `begin` comes late so that an error leaves no transaction open. Without one, `commit` logs a warning.
-    const wait = ['begin', 'commit', quietly(`${this.#beginCall()} and ${confirm}`)];
-    return this.#write(name, args, `${functions}.commit_early() as ending`, wait);
+    return this.#write(name, args, `${functions}.commit_early() as ending`, commitThenWait);
   }
 
   /** Waits until no failover can undo what was read so far. Call it where a read has shown that a write is needless. */
@@ -190,7 +190,9 @@ export class Database {
 
   #read<Row>(text: string, values: unknown[]): Promise<Row[]> {
     const ending = `${functions}.confirm_reads(${this.#shared.confirmed}) as ending`;
-    return this.#confirming(ending, (client) => this.#send(client, text, values, [`select ${ending}`]));
+    return this.#confirming(ending, (client) =>
+      this.#send(client, text, values, { last: `select ${ending}` }),
+    );
   }
 
   async #write<Value>(
@@ -205,7 +207,7 @@ export class Database {
     const send = async (client: pg.ClientBase): Promise<Answer<{ value: Value }>> => {
       const { serverMs, passedAtMs } = await nextDeadline(client, this.#byMs);
       try {
-        return await this.#send(client, text, values, after, serverMs);
+        return await this.#send(client, text, values, { after }, serverMs);
       } catch (error) {
         if (!isServerAnswer(error)) mayLandUntilMs = passedAtMs;
         throw error;
@@ -231,15 +233,11 @@ export class Database {
     client: pg.ClientBase,
     text: string,
     values: unknown[],
-    after: readonly string[] = [],
-    deadlineMs?: number,
+    rest: Pick<Statements, 'after' | 'last'> = {},
+    deadlineMs: number | null = null,
   ): Promise<Answer<Row>> {
-    const before = quietly(`${this.#beginCall(deadlineMs)} and ${functions}.assert_whole()`);
-    return pipeline(client, { before, text, values, after });
-  }
-
-  #beginCall(deadlineMs: number | null = null): string {
-    return `${functions}.begin_call(${this.#pool.timeoutMs}, ${deadlineMs})`;
+    const before = `call ${functions}.begin_call(${this.#pool.timeoutMs}, ${deadlineMs})`;
+    return pipeline(client, { before, text, values, ...rest });
   }
 
   #endCall(name: string): string {

@@ -1,12 +1,13 @@
 import pg from 'pg';
 
-/** One statement with parameters, and others around it that have none. Of those, only the last may return rows. */
+/** One statement with parameters, and others around it that have none. Of those, only `last` may return rows. */
 export interface Statements {
   /** PostgreSQL starts a statement's timer as it arrives, so a time limit has to be set by the one before it. */
   readonly before: string;
   readonly text: string;
   readonly values: readonly unknown[];
-  readonly after: readonly string[];
+  readonly after?: readonly string[];
+  readonly last?: string;
 }
 
 export interface Answer<Row> {
@@ -48,11 +49,12 @@ class Pipeline extends pg.Query {
   }
 
   override submit = (connection: pg.Connection): void => {
-    const { before, text, after } = this.statements;
+    const { before, text, after = [], last } = this.statements;
     connection.stream.cork();
     send(connection, before);
     send(connection, text, this.#values);
-    after.forEach((each, index) => void send(connection, each, index === after.length - 1 ? [] : undefined));
+    for (const each of after) send(connection, each);
+    if (last) send(connection, last, []);
     connection.sync();
     connection.stream.uncork();
   };

@@ -12,12 +12,7 @@ export async function readOutbox(
   after: OutboxPosition,
   maxChanges: number,
 ): Promise<OutboxSpan | undefined> {
-  const [span] = await database.confirmedRows<OutboxSpan>(
-    'read_outbox',
-    after.position,
-    after.token,
-    maxChanges,
-  );
+  const [span] = await database.rows<OutboxSpan>('read_outbox', after.position, after.token, maxChanges);
   return span;
 }
 
@@ -34,7 +29,7 @@ export async function previewOutbox(
   const [span]: Pick<Span, 'position' | 'changes'>[] =
     acknowledged > after
       ? await database.pollRows('preview_outbox', after, maxChanges, acknowledged)
-      : await database.confirmedRows('preview_outbox', after, maxChanges);
+      : await database.rows('preview_outbox', after, maxChanges);
   return span && { position: span.position, changes: parseChanges(span.changes) };
 }
 

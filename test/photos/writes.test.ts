@@ -96,10 +96,9 @@ test('a write whose deadline passes while it waits for the lock is refused', asy
     await holder.query(`select ${functions}.take_write_lock()`);
     const deadlineMs = Date.now() + 500;
     late = database
-      .query(`select ${functions}.delete_photos($1) where ${functions}.begin_call(0, $2)`, [
-        [photo],
-        deadlineMs,
-      ])
+      .query(
+        `call ${functions}.begin_call(0, ${deadlineMs}); select ${functions}.delete_photos('{${photo}}')`,
+      )
       .catch((problem) => problem.message);
     await expect.poll(() => Date.now()).toBeGreaterThan(deadlineMs);
   });

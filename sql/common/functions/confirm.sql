@@ -12,6 +12,7 @@ language plpgsql set lock_timeout = '3s' as $$
 declare
   ignored text;
 begin
+  ignored := commit_durably();
   ignored := pg_advisory_xact_lock(hashtext('rankshard.confirm'), (pg_current_xact_id()::text::bigint % 16)::integer);
   return pg_logical_emit_message(true, 'rankshard', '') is not null;
 end $$;

@@ -17,12 +17,12 @@ begin
     from pg_proc p join pg_language l on l.oid = p.prolang
     where p.pronamespace = current_schema()::regnamespace and l.lanname = 'plpgsql'
   loop
-    execute format('alter function %s set search_path from current set jit = off %s', routine.signature,
+    execute format('alter routine %s set search_path from current set jit = off %s', routine.signature,
       case when routine.keeps_plan then
         'set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off'
       end);
   end loop;
-  execute format('grant usage on schema %1$I to public; grant execute on all functions in schema %1$I to public',
+  execute format('grant usage on schema %1$I to public; grant execute on all routines in schema %1$I to public',
     current_schema());
   execute format('comment on schema rankshard is %L', stamp);
 end $$;
