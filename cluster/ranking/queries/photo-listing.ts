@@ -10,7 +10,8 @@ import type { ViewState } from '../view/view-state.ts';
 import { type BoardCache, positionsOfSpan } from './board-cache.ts';
 import { type Listing, positionsBeyond, type Stretch, takeFromList } from './listing.ts';
 import { type Rows, scanRows, union, unionCost } from './rows.ts';
-import { type Scan, Tally, takeFromScan } from './scan.ts';
+import { type Scan, Tally } from './scan.ts';
+import { ScanListing } from './scan-listing.ts';
 import type { Steps } from './turns.ts';
 
 /** What planning costs, in rows scanned. */
@@ -40,6 +41,7 @@ export class PhotoListing implements Listing {
   readonly #state: ViewState;
   readonly #cache: BoardCache;
   #knownSource: Source | undefined;
+  #knownScan: ScanListing | undefined;
   #knownWider: [query: Query, size: number][] | undefined;
 
   constructor(state: ViewState, cache: BoardCache, query: Query) {
@@ -53,7 +55,7 @@ export class PhotoListing implements Listing {
   *take(stretch: Stretch): Steps<number[]> {
     const own = this.filter.except ? undefined : this.#cache.read(this.query);
     if (own) return takeFromList(own.items, stretch);
-    return (yield* this.#walk(stretch)) ?? (yield* takeFromScan(yield* this.scan(), this.ordering, stretch));
+    return (yield* this.#walk(stretch)) ?? (yield* (yield* this.#scanned()).take(stretch));
   }
 
   *count(values: readonly number[], withTotal: boolean): Steps<Ranking> {
@@ -62,9 +64,7 @@ export class PhotoListing implements Listing {
     yield planCost;
     const above = withTotal ? undefined : this.#rowsAtLeast(Math.min(...values));
     if (above) return yield* new Tally(values).add(scanRows(above, this.filter), this.ordering, 1);
-    return (
-      (yield* this.#subtract(values)) ?? (yield* new Tally(values).add(yield* this.scan(), this.ordering, 1))
-    );
+    return (yield* this.#subtract(values)) ?? (yield* (yield* this.#scanned()).count(values));
   }
 
   /** Its rows, from the smallest set that holds them. */
@@ -85,6 +85,11 @@ export class PhotoListing implements Listing {
     this.#cache.counts.scans++;
     this.#charge(this.#scanCost());
     return scanRows(rows as Rows, filter);
+  }
+
+  *#scanned(): Steps<ScanListing> {
+    this.#knownScan ??= new ScanListing(yield* this.scan(), this.#smallestSource()[0], this.ordering);
+    return this.#knownScan;
   }
 
   /** How many rows the smallest source has, and how to get them. An array of sets stands for their union. */

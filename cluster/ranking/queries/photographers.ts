@@ -10,7 +10,8 @@ import { type UserKey, userOrdering } from '../view/orderings.ts';
 import type { View } from '../view.ts';
 import type { Evaluator } from './evaluator.ts';
 import { takeFromList } from './listing.ts';
-import { type Scan, Tally, takeFromScan } from './scan.ts';
+import type { Scan } from './scan.ts';
+import { ScanListing } from './scan-listing.ts';
 import type { PageParameters } from './selections.ts';
 import { type OrderedListing, pageOf, ranksOfRun } from './stretches.ts';
 import type { Steps } from './turns.ts';
@@ -108,11 +109,12 @@ function* userListing(evaluator: Evaluator, ofPhotos: Query): Steps<UserListing>
       visit(block.subarray(0, sift?.(block, count) ?? count));
     }
   };
+  const listing = new ScanListing(scan, sums.count, ordering);
   return {
     sums,
     ordering,
-    take: (stretch) => takeFromScan(scan, ordering, stretch),
-    count: (values) => new Tally(values).add(scan, ordering, 1),
+    take: (stretch) => listing.take(stretch),
+    count: (values) => listing.count(values),
   };
 }
 

@@ -1,22 +1,57 @@
-/** Answers from items that come in no order. */
+/** What one pass can tell of items that come in no order. */
 import type { Ranking } from '../../../core/standing.ts';
 import { isBefore, type Ordering } from '../structures/ordering.ts';
 import type { Sift } from '../view/filter.ts';
-import { bottom, type Cut, type Stretch, top } from './listing.ts';
+import type { Cut, Stretch } from './listing.ts';
 import type { Steps } from './turns.ts';
 
 /** One pass over some items, a block at a time. With `sift`, it may leave out what that drops, and so test fewer. */
 export type Scan = (visit: (items: Uint32Array) => void, sift?: Sift) => Steps;
 
-/** A pass keeps all the items that it skips. To skip more than this, `seek` first gets nearer. */
-const maxSkip = 2000;
-const sampleSize = 1024;
-/** How far a sample may mislead, in sampled items. It is some three standard deviations. */
-const sampleMargin = 64;
+const blockSize = 4096;
+/** A sample has up to twice as many. */
+const sampleSize = 2048;
 
-export function* takeFromScan(scan: Scan, ordering: Ordering, wanted: Stretch): Steps<number[]> {
-  const { from, isBackwards, skip, count } =
-    wanted.skip > maxSkip ? yield* seek(scan, ordering, wanted) : wanted;
+export function scanOf(items: Uint32Array): Scan {
+  return function* (visit, sift) {
+    for (let at = 0; at < items.length; at += blockSize) {
+      const block = items.slice(at, at + blockSize);
+      yield block.length;
+      visit(block.subarray(0, sift?.(block, block.length)));
+    }
+  };
+}
+
+export function* countBefore(scan: Scan, { value }: Ordering, cut: Cut): Steps<number> {
+  let count = 0;
+  yield* scan((block) => {
+    for (const item of block) count += +isBefore(item, value(item), cut.value, cut.tiedBefore);
+  });
+  return count;
+}
+
+/** One item in `stride`, at random. Only those are put to the scan's costlier tests. */
+export function* sampleOf(scan: Scan): Steps<{ items: Uint32Array; stride: number }> {
+  let sample: number[] = [];
+  let [stride, next] = [1, 0];
+  yield* scan(
+    (block) => {
+      sample.push(...block);
+      for (; sample.length > 2 * sampleSize; stride *= 2) sample = sample.filter(() => Math.random() < 0.5);
+    },
+    (block, count) => {
+      let kept = 0;
+      for (; next < count; next += 1 + Math.floor(Math.random() * (2 * stride - 1)))
+        block[kept++] = block[next] as number;
+      next -= count;
+      return kept;
+    },
+  );
+  return { items: Uint32Array.from(sample), stride };
+}
+
+export function* takeBest(scan: Scan, ordering: Ordering, stretch: Stretch): Steps<number[]> {
+  const { from, isBackwards, skip, count } = stretch;
   const best = new Best(ordering, skip + count, from, isBackwards);
   yield* scan(
     (block) => best.add(block),
@@ -86,50 +121,6 @@ class Best {
     return value === other
       ? this.#ordering.winsTie(item, this.items[at] as number) !== this.#isBackwards
       : value > other;
-  }
-}
-
-/**
- * The same stretch, from a cut near its start. Each pass counts the items before a pair of cuts and samples those between
- * them, from which it picks a closer pair, as in Floyd and Rivest's selection. Ten million items take about three passes.
- */
-function* seek(scan: Scan, ordering: Ordering, wanted: Stretch): Steps<Stretch> {
-  const { value: valueFor, winsTie } = ordering;
-  const { from, isBackwards } = wanted;
-  const isShortOf = (cut: Cut, item: number, value: number): boolean =>
-    isBefore(item, value, cut.value, cut.tiedBefore) !== isBackwards;
-  const cutAt = (item: number | undefined): Cut | undefined =>
-    item === undefined ? undefined : { value: valueFor(item), tiedBefore: (other) => winsTie(other, item) };
-  let near = from;
-  let far: Cut | undefined;
-  while (true) {
-    let [skip, between, stride, gap] = [wanted.skip, 0, 1, 0];
-    let sample: number[] = [];
-    yield* scan((block) => {
-      for (let index = 0; index < block.length; index++) {
-        const item = block[index] as number;
-        const value = valueFor(item);
-        if (isShortOf(near, item, value)) {
-          if (!isShortOf(from, item, value)) skip--;
-        } else if (!far || isShortOf(far, item, value)) {
-          between++;
-          if (--gap > 0) continue;
-          if (sample.push(item) === 2 * sampleSize)
-            [sample, stride] = [sample.filter((_, at) => at % 2), 2 * stride];
-          gap = 1 + Math.floor(Math.random() * (2 * stride - 1));
-        }
-      }
-    });
-    if (skip >= 0 && skip <= maxSkip) return { ...wanted, from: near, skip };
-    if (skip < 0) [near, far] = [from, near];
-    else if (skip >= between && far) [near, far] = [far, undefined];
-    else if (skip >= between) return { ...wanted, from: isBackwards ? top : bottom, skip: 0 };
-    else {
-      sample.sort((a, b) => valueFor(b) - valueFor(a) || (winsTie(a, b) ? -1 : 1));
-      if (isBackwards) sample.reverse();
-      const at = Math.floor((skip / between) * sample.length);
-      [near, far] = [cutAt(sample[at - sampleMargin]) ?? near, cutAt(sample[at + sampleMargin]) ?? far];
-    }
   }
 }
 

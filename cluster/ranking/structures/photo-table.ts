@@ -21,7 +21,7 @@ export interface PhotoFacts {
 export const kinds = { free: 0, photo: 1, entry: 2, hiddenPhoto: 4, hiddenEntry: 8 } as const;
 
 /** A copy of a row. */
-export type SavedRow = readonly [
+export type SavedRow = [
   kind: number,
   id: PhotoId,
   user: User,
@@ -31,7 +31,7 @@ export type SavedRow = readonly [
   points: number,
 ];
 
-export const freeRow: SavedRow = [kinds.free, 0, 0, 0, 0, 0, 0];
+export const freeRow: Readonly<SavedRow> = [kinds.free, 0, 0, 0, 0, 0, 0];
 
 const noRating = -(2 ** 30);
 const rowBytes = 37;
@@ -195,18 +195,20 @@ export class PhotoTable implements Figures {
     ];
   }
 
-  /** Puts a copy back, for as long as a snapshot is read. */
-  restore(row: Row, saved: SavedRow): void {
-    if (this.kind(row) !== kinds.free && this.rowOf(this.id(row)) === row)
-      this.#index.set(this.id(row), deleted);
-    this.#kinds[row] = saved[0];
-    this.#ids[row] = saved[1];
-    this.#users[row] = saved[2];
-    this.#addedMs[row] = saved[3];
-    this.#ratings[row] = saved[4];
-    this.#votes[row] = saved[5];
-    this.#points[row] = saved[6];
-    if (this.kind(row) !== kinds.free) this.#index.set(this.id(row), row);
+  /** Puts a copy back, for as long as a snapshot is read, and leaves in that copy what the row held. */
+  swap(row: Row, saved: SavedRow): void {
+    const [wasUsed, id] = [this.kind(row) !== kinds.free, this.id(row)];
+    swapAt(this.#kinds, row, saved, 0);
+    swapAt(this.#ids, row, saved, 1);
+    swapAt(this.#users, row, saved, 2);
+    swapAt(this.#addedMs, row, saved, 3);
+    swapAt(this.#ratings, row, saved, 4);
+    swapAt(this.#votes, row, saved, 5);
+    swapAt(this.#points, row, saved, 6);
+    const isUsed = this.kind(row) !== kinds.free;
+    if (wasUsed === isUsed && id === this.id(row)) return;
+    if (wasUsed && this.rowOf(id) === row) this.#index.set(id, deleted);
+    if (isUsed) this.#index.set(this.id(row), row);
   }
 
   #free(row: Row): void {
@@ -224,4 +226,10 @@ export class PhotoTable implements Figures {
     this.#votes = grown(this.#votes, rows);
     this.#points = grown(this.#points, rows);
   }
+}
+
+function swapAt(column: { [row: Row]: number }, row: Row, saved: SavedRow, field: number): void {
+  const value = column[row] as number;
+  column[row] = saved[field] as number;
+  saved[field] = value;
 }

@@ -20,8 +20,8 @@ export class Snapshot {
   }
 
   /** Notes what a row held before a change. */
-  noteRow(row: Row, before: SavedRow): void {
-    if (!this.#rows.has(row)) this.#rows.set(row, before);
+  noteRow(row: Row, before: Readonly<SavedRow>): void {
+    if (!this.#rows.has(row)) this.#rows.set(row, [...before]);
   }
 
   noteToggle(set: RowSet, row: Row): void {
@@ -30,10 +30,7 @@ export class Snapshot {
 
   /** Goes from the present to its moment, or back. */
   swap(table: PhotoTable): void {
-    for (const [row, saved] of this.#rows) {
-      this.#rows.set(row, table.save(row));
-      table.restore(row, saved);
-    }
+    this.#rows.forEach((saved, row) => void table.swap(row, saved));
     for (const [set, row] of this.#toggles) set.toggle(row);
   }
 }
