@@ -46,7 +46,7 @@ export async function dropFunctions(client: pg.ClientBase, schema: string): Prom
      where pronamespace = to_regnamespace($1) and oid is distinct from to_regprocedure('rankshard.rank_of(numeric)')`,
     [schema],
   );
-  if (rows[0].signatures) await client.query(`drop function ${rows[0].signatures}`);
+  if (rows[0].signatures) await client.query(`drop routine ${rows[0].signatures}`);
 }
 
 /** The migrations that the database lacks, in order. */
