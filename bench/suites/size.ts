@@ -62,10 +62,14 @@ export const size: Suite = {
     },
 
     async 'rebuild-at-size'(stage) {
-      const { client } = await stage.rankshard();
-      const running = underVotes(stage, 'rebuild');
-      const waitInRebuild = await longestWait(stage, client, running);
-      return { rebuildAtSize: await running, waitInRebuild };
+      const cluster = await stage.rankshard();
+      const { value } = await underLoad(cluster.api, flowingVotes(stage.gallery), async () => {
+        const seconds = secondsFor(() => cluster.run('rebuild'));
+        const waitInRebuild = await longestWait(stage, cluster.client, seconds);
+        return { rebuildAtSize: { value: await seconds }, waitInRebuild };
+      });
+      await cluster.warm();
+      return value;
     },
 
     async 'small-contest'(stage) {
