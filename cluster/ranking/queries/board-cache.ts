@@ -3,7 +3,7 @@ import { isGlobal, isOfEntries, makeQuery, type Query, tagsOf } from '../../../c
 import { defaultScale, parseScale } from '../../../core/scale.ts';
 import type { Ranking } from '../../../core/standing.ts';
 import type { SortedList } from '../structures/sorted-list.ts';
-import { Board, moveCost } from '../view/board.ts';
+import { Board } from '../view/board.ts';
 import type { Filter } from '../view/filter.ts';
 import type { Loader } from '../view/loader.ts';
 import type { ViewState } from '../view/view-state.ts';
@@ -94,7 +94,7 @@ export class BoardCache {
   /** Drops a board that no longer pays, and rolls any other on. */
   review(board: Board): void {
     if (!board.isBuilt || isPermanent(board) || !this.roll(board)) return;
-    board.credit = Math.min(board.credit, moveCost * board.scanCost);
+    board.credit = Math.min(board.credit, buildCost * board.scanCost);
     if (board.credit < 0) this.#state.boards.drop(board);
   }
 

@@ -8,7 +8,7 @@ import { photoOrdering, userOrdering } from './orderings.ts';
 import type { TagSet } from './tag-set.ts';
 
 /** Costs are counted in rows scanned. This is that of putting an item into a sorted list, or taking it out. */
-export const moveCost = 50;
+const moveCost = 50;
 
 /** What the engine spends on a board, beside its items. */
 const overheadBytes = 2000;
