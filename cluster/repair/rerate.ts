@@ -6,7 +6,7 @@ import type { RepairDeps } from './deps.ts';
 import { type RewriteProgress, rewritePhotos } from './rewrite-photos.ts';
 
 /** A piece holds its shard's write lock for some 20 ms. */
-const photosPerPiece = 500;
+const photosPerPiece = 1500;
 
 /** Rates every photo under the present prior. */
 export function rerate(deps: RepairDeps): TaskHandler<unknown, RewriteProgress> {

@@ -20,8 +20,8 @@ begin
   return query
   select "position", next, t.packed, o.users, o.counts, o.owned
   from read_owners(after, through) o join (
-    select photo >> 38 as block, string_agg(point_send(point(photo, added_ms)) || point_send(point(score_sum,
-      votes * 524288::bigint + (coalesce(rating, 0) + 100000) * 2 + hidden::integer)), '') as packed
+    select photo >> 38 as block, string_agg(lseg_send(lseg(point(photo, added_ms), point(score_sum,
+      votes * 524288::bigint + (coalesce(rating, 0) + 100000) * 2 + hidden::integer))), '') as packed
     from tallies where photo > after and photo <= through group by 1
   ) t using (block);
   if not found then return next; end if;
