@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { OwnWrite } from '../../core/change.ts';
 import { Condition, sleep } from '../../core/condition.ts';
 import { Counters } from '../../core/counters.ts';
@@ -199,9 +198,6 @@ export class View {
     const isTracked = this.state.applyOwn(shard, write);
     if (this.#next?.state.applyOwn(shard, write) === false || !isTracked)
       this.#untrackedAtMs.set(shard, performance.now());
-    // By the next turn, its replies have left.
-    if (write.changes.length > 1)
-      this.deps.lifetime.inBackground(nextTurn().then(() => this.state.settleEarly()));
   }
 
   /** Runs `work` on the present state, and again if another takes its place meanwhile. */

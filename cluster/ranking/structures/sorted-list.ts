@@ -7,8 +7,8 @@ import { isBefore, type Ordering, type TiedBefore } from './ordering.ts';
 const chunkSize = 512;
 /** Leaves a chunk room to grow before it splits. */
 const newChunkSize = chunkSize * 0.75;
-/** It makes this many changes in about a millisecond. */
-const maxHeld = 1024;
+/** It makes this many changes in under a millisecond. */
+const maxHeld = 512;
 
 /** An item to insert (1) or to remove (-1), with the value and the tie key that it had then. */
 interface ListChange {
@@ -64,11 +64,6 @@ export class SortedList implements Ranking {
   /** The item must be here. */
   remove(item: number): void {
     this.#hold(item, -1);
-  }
-
-  /** Settles if it holds this share of the changes that it may. What a small list holds back stays small beside it. */
-  settleIfFull(share: number): void {
-    if (this.#held.length >= share * Math.min(maxHeld, 8 + this.#size / 32)) this.settle();
   }
 
   /** Makes the changes that are held back. */
@@ -195,7 +190,8 @@ export class SortedList implements Ranking {
     // A change that undoes the one before, as when a vote leaves a photo where it was.
     if (last?.item === item && last.value === value) return void held.pop();
     held.push({ item, value, key: this.ordering.tieKey(item), sign });
-    this.settleIfFull(1);
+    // What a small list holds back stays small beside it.
+    if (held.length >= Math.min(maxHeld, 4 + this.#size / 32)) this.settle();
   }
 
   /** Returns whether the chunk then needs mending. */

@@ -186,13 +186,6 @@ export class ViewState {
     return true;
   }
 
-  /** Call it when nobody waits. It makes the changes that the boards would soon have to make in the middle of a write. */
-  settleEarly(): void {
-    this.#voidOnError(() => {
-      for (const { items } of this.boards.all) items.settleIfFull(1 / 4);
-    });
-  }
-
   /** Stores a photo in the table and in its tags' sets, and moves it on the boards. The counters follow change records alone. */
   store(update: PhotoUpdate): void {
     const { photo, tags, oldTags } = update;
@@ -269,16 +262,10 @@ export class ViewState {
     }
   }
 
+  /** Records that are half applied can be neither repeated nor skipped, so a failure makes the state void. */
   #applyAll(changes: readonly Change[]): void {
-    this.#voidOnError(() => {
-      for (const change of changes) this.#apply(change);
-    });
-  }
-
-  /** Changes that are half made can be neither repeated nor skipped. */
-  #voidOnError(change: () => void): void {
     try {
-      change();
+      for (const change of changes) this.#apply(change);
     } catch (error) {
       this.isVoid = true;
       throw error;
