@@ -23,6 +23,8 @@ const maxTags = 32;
 const maxExpiring = 10_000;
 /** What building costs for each row, in rows scanned. */
 const buildCost = 20;
+/** A build and a scan each cost as much as if they had this many more rows. */
+const [buildOverhead, scanOverhead] = [100, 1000];
 const rowsPerStep = 256;
 const block = new Uint32Array(rowsPerStep);
 /** A build takes its first rows, one in this many, for a sample of the rest. They were loaded by their users' hashes. */
@@ -63,7 +65,7 @@ export class BoardCache {
   read(query: Query): Board | undefined {
     const board = this.#readable(query);
     if (!board || !this.roll(board)) return undefined;
-    board.credit += board.scanCost;
+    board.credit += scanOverhead + board.size;
     board.idleSeconds = 0;
     this.counts.hits++;
     return board;
@@ -94,7 +96,7 @@ export class BoardCache {
   /** Drops a board that no longer pays, and rolls any other on. */
   review(board: Board): void {
     if (!board.isBuilt || isPermanent(board) || !this.roll(board)) return;
-    board.credit = Math.min(board.credit, buildCost * board.scanCost);
+    board.credit = Math.min(board.credit, buildCost * (buildOverhead + board.size));
     if (board.credit < 0) this.#state.boards.drop(board);
   }
 
@@ -131,13 +133,16 @@ export class BoardCache {
 
   #buildCost({ tags }: Query, size: number): number {
     // Whatever its size, a board with no tag is picked from all the rows.
-    return this.costPerRow * (100 + size + (tags.length === 0 ? this.#state.table.rowCount / buildCost : 0));
+    return (
+      this.costPerRow *
+      (buildOverhead + size + (tags.length === 0 ? this.#state.table.rowCount / buildCost : 0))
+    );
   }
 
   #build(query: Query, size: number): Promise<void> {
     const { table, tags, boards } = this.#state;
     const board = new Board(table, tags, query);
-    board.scanCost = 1000 + size;
+    board.size = size;
     boards.add(board);
     return this.#turns.run(builder, this.#fill(board), Infinity, false);
   }

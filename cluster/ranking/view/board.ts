@@ -8,7 +8,7 @@ import { photoOrdering, userOrdering } from './orderings.ts';
 import type { TagSet } from './tag-set.ts';
 
 /** Costs are counted in rows scanned. This is that of putting an item into a sorted list, or taking it out. */
-const moveCost = 50;
+const moveCost = 150;
 
 /** What the engine spends on a board, beside its items. */
 const overheadBytes = 2000;
@@ -28,8 +28,8 @@ export class Board {
   isBuilt = false;
   /** What its reads have saved, less what following the changes has cost. It is dropped when that runs out. */
   credit = 0;
-  /** What a read would cost without it. */
-  scanCost = 0;
+  /** How many rows a read would scan without it. */
+  size = 0;
   /** How long ago it was last read. */
   idleSeconds = 0;
   readonly #table: PhotoTable;
