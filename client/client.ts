@@ -209,6 +209,13 @@ export class Client {
     return this.#call('GET', '/v1/users/{user}/votes', { path: { user }, query });
   }
 
+  countUserVotes(
+    user: Name,
+    query?: Query<'countUserVotes'>,
+  ): Promise<Reply<'get', '/v1/users/{user}/votes/count'>> {
+    return this.#call('GET', '/v1/users/{user}/votes/count', { path: { user }, query });
+  }
+
   /** Starts a task that removes the votes that a user has cast. */
   voidVotes(user: Name, query?: Query<'voidUserVotes'>): Promise<Task> {
     return this.#call('DELETE', '/v1/users/{user}/votes', { path: { user }, query });
@@ -244,6 +251,14 @@ export class Client {
     return this.#call('GET', '/v1/tags/{tag}/results', { path: { tag }, query });
   }
 
+  /** Who would drop out of a contest's results in a recount. */
+  previewRecount(
+    tag: string,
+    query?: Query<'previewRecount'>,
+  ): Promise<Reply<'get', '/v1/tags/{tag}/recount'>> {
+    return this.#call('GET', '/v1/tags/{tag}/recount', { path: { tag }, query });
+  }
+
   /** Stores the next version of a closed contest's results, and gives its first page. */
   recount(tag: string, query?: Query<'recount'>): Promise<Results> {
     return this.#call('POST', '/v1/tags/{tag}/recount', { path: { tag }, query });
@@ -257,6 +272,19 @@ export class Client {
   /** Makes a chart, or replaces its definition. */
   setChart(name: string, definition: BodyOf<'putChart'>, options?: Abortable): Promise<Chart> {
     return this.#call('PUT', '/v1/charts/{name}', { path: { name }, body: definition, query: options });
+  }
+
+  charts(query?: Query<'listCharts'>): Promise<Reply<'get', '/v1/charts'>> {
+    return this.#call('GET', '/v1/charts', { query });
+  }
+
+  deleteChart(name: string, options?: Abortable): Promise<void> {
+    return this.#call('DELETE', '/v1/charts/{name}', { path: { name }, query: options });
+  }
+
+  /** A page of a chart's editions, without their photos. */
+  editions(name: string, query?: Query<'listEditions'>): Promise<Reply<'get', '/v1/charts/{name}/editions'>> {
+    return this.#call('GET', '/v1/charts/{name}/editions', { path: { name }, query });
   }
 
   /** Makes an edition of a chart now, and gives its first page. */
@@ -279,6 +307,14 @@ export class Client {
     return this.#call('PUT', '/v1/feed/readers/{name}', { path: { name }, body, query: { signal } });
   }
 
+  reader(name: string, options?: Abortable): Promise<Reader> {
+    return this.#call('GET', '/v1/feed/readers/{name}', { path: { name }, query: options });
+  }
+
+  readers(query?: Query<'listReaders'>): Promise<Reply<'get', '/v1/feed/readers'>> {
+    return this.#call('GET', '/v1/feed/readers', { query });
+  }
+
   deleteReader(name: string, options?: Abortable): Promise<void> {
     return this.#call('DELETE', '/v1/feed/readers/{name}', { path: { name }, query: options });
   }
@@ -299,6 +335,10 @@ export class Client {
 
   task(id: number, options?: Abortable): Promise<Task> {
     return this.#call('GET', '/v1/tasks/{id}', { path: { id }, query: options });
+  }
+
+  queues(query?: Query<'listQueues'>): Promise<Reply<'get', '/v1/queues'>> {
+    return this.#call('GET', '/v1/queues', { query });
   }
 
   /** A page of a queue's tasks. */

@@ -1,6 +1,6 @@
 export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-/** A call of one route, as values. A retry is given the same object, so a transport does not change it. */
+/** A call of one route, as values. A retry is given the same object, which is the client's own copy. */
 export interface Call {
   readonly method: HttpMethod;
   /** As in `/v1/photos/{id}/rank`. */

@@ -257,4 +257,28 @@ describe.each(Object.entries(waysIn))('%s', (_name, connect) => {
     spoil(first);
     expect(await read()).toStrictEqual(kept);
   });
+
+  test('an app can list what it has made, and remove a chart', async () => {
+    const { id } = await app.addPhoto({ user: 'lister', tags: ['listed-cup'] });
+    await app.vote(id, 'counted', 4);
+    expect(await app.countUserVotes('counted')).toEqual({ total: 1 });
+
+    await app.setContest('listed-cup', { closesAt: now() });
+    await app.results('listed-cup');
+    await app.hide(id);
+    expect(JSON.stringify(await app.previewRecount('listed-cup'))).toContain(id);
+
+    await app.addReader('listed');
+    expect(await app.reader('listed')).toMatchObject({ name: 'listed' });
+    expect((await app.readers()).items.map(({ name }) => name)).toContain('listed');
+    await app.enqueue('listed', { content: {} });
+    expect(JSON.stringify(await app.queues())).toContain('"listed"');
+
+    await app.setChart('listed', { size: 3 });
+    await app.publishChart('listed');
+    expect((await app.editions('listed')).items).toMatchObject([{ edition: 1 }]);
+    expect((await app.charts()).items).toMatchObject([{ name: 'listed' }]);
+    await app.deleteChart('listed');
+    expect((await app.charts()).items).toEqual([]);
+  });
 });
