@@ -93,8 +93,7 @@ export class ScanListing implements Listing {
     const skipped = Math.min(skip / stride, items.length);
     const place = (yield* countBefore(scanOf(items), ordering, from)) + (isBackwards ? -skipped : skipped);
     const middle = Math.min(Math.max(place, 0), items.length);
-    const variance = skipped * (1 - skipped / (items.length + 1)) + count / stride;
-    const reach = count / stride + margin * (1 + Math.sqrt(variance));
+    const reach = count / stride + margin * (1 + Math.sqrt(skipped + count / stride));
     const cutAt = (item: number | undefined): Cut | undefined =>
       item === undefined
         ? undefined
