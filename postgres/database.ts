@@ -3,7 +3,7 @@ import { sleep } from '../core/condition.ts';
 import { callText, confirm, settings } from './call-text.ts';
 import { forgetClock, nextDeadline } from './deadline.ts';
 import { isMissedDeadline, isRefusal, isServerAnswer, toProblem } from './errors.ts';
-import { type Answer, pipeline, type Statements } from './pipeline.ts';
+import { type Answer, pipeline, type Statements, withoutRows } from './pipeline.ts';
 import { type DatabaseOptions, type Lane, Pool } from './pool.ts';
 import { functions } from './sql-files.ts';
 
@@ -21,8 +21,10 @@ interface Shared {
 type Ending = [mark: number | null, run?: string];
 
 const retireMs = 15_000;
+/** With literals, each deadline would be a statement of its own in `pg_stat_statements`. */
+const beginCall = `call ${functions}.begin_call($1, $2)`;
 /** The `begin` comes late so that an error leaves no transaction open. Without one, `commit` logs a warning. */
-const commitThenWait = ['begin', 'commit', `select where not ${confirm}`];
+const commitThenWait = withoutRows('begin', 'commit', `select where not ${confirm}`);
 
 /**
  * One PostgreSQL database, behind a pool. Nothing here relies on session state or named statements, so a
@@ -108,7 +110,7 @@ export class Database {
    * any process. The function must call `assert_in_time` under its lock, as the write lock and the feed lock do.
    */
   write<Value = void>(name: string, ...args: unknown[]): Promise<Value> {
-    return this.#write(name, args, this.#endCall(name), []);
+    return this.#write(name, args, this.#endCall(name));
   }
 
   /**
@@ -195,12 +197,7 @@ export class Database {
     );
   }
 
-  async #write<Value>(
-    name: string,
-    values: unknown[],
-    ending: string,
-    after: readonly string[],
-  ): Promise<Value> {
+  async #write<Value>(name: string, values: unknown[], ending: string, after?: Buffer): Promise<Value> {
     const text = `select ${callText(name, values)} as value, ${ending}`;
     let mayLandUntilMs = 0;
 
@@ -236,7 +233,7 @@ export class Database {
     rest: Pick<Statements, 'after' | 'last'> = {},
     deadlineMs: number | null = null,
   ): Promise<Answer<Row>> {
-    const before = `call ${functions}.begin_call(${this.#pool.timeoutMs}, ${deadlineMs})`;
+    const before = { text: beginCall, values: [this.#pool.timeoutMs, deadlineMs] };
     return pipeline(client, { before, text, values, ...rest });
   }
 

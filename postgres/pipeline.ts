@@ -1,17 +1,22 @@
 import pg from 'pg';
+import { serialize } from 'pg-protocol';
 
-/** One statement with parameters, and others around it that have none. Of those, only `last` may return rows. */
-export interface Statements {
-  /** PostgreSQL starts a statement's timer as it arrives, so a time limit has to be set by the one before it. */
-  readonly before: string;
+export interface Statement {
   readonly text: string;
   readonly values: readonly unknown[];
-  readonly after?: readonly string[];
+}
+
+/** One statement, and others around it. Of those, only `last` may return rows. */
+export interface Statements extends Statement {
+  /** PostgreSQL starts a statement's timer as it arrives, so a time limit has to be set by the one before it. */
+  readonly before: Statement;
+  /** From `withoutRows`. */
+  readonly after?: Buffer;
   readonly last?: string;
 }
 
 export interface Answer<Row> {
-  /** Those of the statement with parameters. */
+  /** Those of the main statement. */
   readonly rows: Row[];
   /** The first row of the last statement that has any. */
   readonly last: Record<string, unknown> | undefined;
@@ -38,32 +43,35 @@ export function pipeline<Row>(client: pg.ClientBase, statements: Statements): Pr
   });
 }
 
+/** The messages for some statements that have no parameters. */
+export function withoutRows(...texts: string[]): Buffer {
+  return Buffer.concat(texts.flatMap((text) => messagesOf({ text, values: [] }, false)));
+}
+
 class Pipeline extends pg.Query {
-  readonly statements: Statements;
-  readonly #values: string[];
+  readonly #messages: Buffer;
 
   constructor(statements: Statements, done: (error: Error | undefined, results: unknown) => void) {
     super(statements.text, done);
-    this.statements = statements;
-    this.#values = statements.values.map((value) => prepareValue(value));
+    const { before, after, last } = statements;
+    const messages = messagesOf(before, false).concat(messagesOf(statements, true));
+    if (after) messages.push(after);
+    if (last) messages.push(...messagesOf({ text: last, values: [] }, true));
+    this.#messages = Buffer.concat([...messages, serialize.sync()]);
   }
 
-  override submit = (connection: pg.Connection): void => {
-    const { before, text, after = [], last } = this.statements;
-    connection.stream.cork();
-    send(connection, before);
-    send(connection, text, this.#values);
-    for (const each of after) send(connection, each);
-    if (last) send(connection, last, []);
-    connection.sync();
-    connection.stream.uncork();
+  override submit = ({ stream }: pg.Connection): void => {
+    if (stream.writable) stream.write(this.#messages);
   };
 }
 
-/** With `values`, it also asks for the columns, without which `pg` cannot read rows. */
-function send(connection: pg.Connection, text: string, values?: string[]): void {
-  connection.parse({ name: '', text, types: [] }, true);
-  connection.bind({ values }, true);
-  if (values) connection.describe({ type: 'P' }, true);
-  connection.execute({}, true);
+/** `pg` can read a statement's rows only if it has asked for their columns. */
+function messagesOf({ text, values }: Statement, hasRows: boolean): Buffer[] {
+  const start = [
+    serialize.parse({ text }),
+    serialize.bind({ values: values.map((value) => prepareValue(value)) }),
+  ];
+  return hasRows
+    ? [...start, serialize.describe({ type: 'P' }), serialize.execute()]
+    : [...start, serialize.execute()];
 }
