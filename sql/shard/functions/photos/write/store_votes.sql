@@ -12,22 +12,25 @@ language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   moment constant timestamptz := clock_timestamp();
   now_ms constant bigint := epoch_ms(moment);
+  shard record;
   r rules;
   rules_time timestamptz;
   ruled bigint[] := '{}';
   unvoted bigint[];
   new_rows tid[];
   signs integer[];
+  delta tally_delta;
   accepted bigint := cardinality(photo_ids);
   ignored text;
 begin
-  select * into r from rules;
+  -- The condition, which every tag meets, lets the plan use an index.
+  select rules, exists (select from contests where tag >= '') as has_contests into shard from rules;
+  r := shard.rules;
   ignored := assert_on_scale(scores, r);
   rules_time := greatest(moment, r.told_time);
 
   -- 1. Find the photos that need a look at the rules.
-  perform from contests order by tag limit 1;
-  if found then ruled := ruled_photos(photo_ids, voters, rules_time); end if;
+  if shard.has_contests then ruled := ruled_photos(photo_ids, voters, rules_time); end if;
   if r.settings @> '{"votes.self": false}' and not importing then
     ruled := ruled || array(select id from photos where id = any (photo_ids) and (user_name in (select unnest(voters))) is true);
   end if;
@@ -59,8 +62,17 @@ begin
     from judge_votes(writable, photo_ids, voters, scores, times_ms, importing, moment, rules_time, ruled, new_rows);
     accepted := cardinality(array_positions(signs, 1));
   end if;
-  if accepted > 0 then accepted := setval('votes_cast', nextval('votes_cast') - 1 + accepted); end if;
+  if accepted > 0 then ignored := nextval('votes_cast'); end if;
+  if accepted > 1 then ignored := setval('votes_cast', currval('votes_cast') - 1 + accepted); end if;
 
-  -- 4. Sum them up for each photo.
-  deltas := array(select delta from sum_scores(photo_ids, scores, signs, r.first_star, r.star_count));
+  -- 4. Sum them up for each photo. One new vote needs no sums, whose plan would be an eighth of its call.
+  if outcomes is null and cardinality(photo_ids) = 1 then
+    delta := no_delta(photo_ids[1]);
+    delta.score_sum := scores[1];
+    delta.votes := 1;
+    delta.stars[star_of(scores[1], r.first_star, r.star_count)] := 1;
+    deltas := array[delta];
+  else
+    deltas := array(select s.delta from sum_scores(photo_ids, scores, signs, r.first_star, r.star_count) s);
+  end if;
 end $$;
