@@ -49,10 +49,12 @@ export function withoutRows(...texts: string[]): Buffer {
 }
 
 class Pipeline extends pg.Query {
+  readonly statements: Statements;
   readonly #messages: Buffer;
 
   constructor(statements: Statements, done: (error: Error | undefined, results: unknown) => void) {
     super(statements.text, done);
+    this.statements = statements;
     const { before, after, last } = statements;
     const messages = messagesOf(before, false).concat(messagesOf(statements, true));
     if (after) messages.push(after);

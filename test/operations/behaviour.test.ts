@@ -263,7 +263,7 @@ describe.each(Object.entries(waysIn))('%s', (_name, connect) => {
     await app.vote(id, 'counted', 4);
     expect(await app.countUserVotes('counted')).toEqual({ total: 1 });
 
-    await app.setContest('listed-cup', { closesAt: now() });
+    await app.setContest('listed-cup', { closesAt: now });
     await app.results('listed-cup');
     await app.hide(id);
     expect(JSON.stringify(await app.previewRecount('listed-cup'))).toContain(id);
