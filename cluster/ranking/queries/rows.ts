@@ -3,14 +3,12 @@ import type { PhotoTable } from '../structures/photo-table.ts';
 import type { Row } from '../structures/row-index.ts';
 import { RowSet } from '../structures/row-set.ts';
 import type { Filter } from '../view/filter.ts';
-import type { Scan } from './scan.ts';
+import { blockSize, type Scan } from './scan.ts';
 import type { Steps } from './turns.ts';
 
 /** Rows that include all those that a filter passes. A number stands for every row below it. */
 export type Rows = RowSet | Uint32Array | number;
 
-/** With one set to look into for each row, a block takes some 50 µs. */
-const blockSize = 4096;
 /** Scans share it, as none pauses within a block. */
 const block = new Uint32Array(blockSize);
 

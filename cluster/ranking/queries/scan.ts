@@ -8,7 +8,8 @@ import type { Steps } from './turns.ts';
 /** One pass over some items, a block at a time. With `sift`, it may leave out what that drops, and so test fewer. */
 export type Scan = (visit: (items: Uint32Array) => void, sift?: Sift) => Steps;
 
-const blockSize = 4096;
+/** With one set to look into for each row, a block takes some 50 µs. */
+export const blockSize = 4096;
 /** A sample has up to twice as many. */
 const sampleSize = 2048;
 

@@ -65,7 +65,7 @@ begin
   if accepted > 0 then ignored := nextval('votes_cast'); end if;
   if accepted > 1 then ignored := setval('votes_cast', currval('votes_cast') - 1 + accepted); end if;
 
-  -- 4. Sum them up for each photo. One new vote needs no sums, whose plan would be an eighth of its call.
+  -- 4. Sum them up for each photo. One new vote needs no sums, and so is spared the start of their plan.
   if outcomes is null and cardinality(photo_ids) = 1 then
     delta := no_delta(photo_ids[1]);
     delta.score_sum := scores[1];
