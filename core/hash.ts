@@ -13,3 +13,10 @@ export function slotOf(text: string): number {
 export function formatSlot(slot: number): string {
   return `${hexOfByte[slot >> 8]}${hexOfByte[slot & 255]}`;
 }
+
+/** Maps 32-bit integers one to one, so that each bit of the input sways every bit of the output. */
+export function scramble(input: number): number {
+  const once = Math.imul(input ^ (input >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}

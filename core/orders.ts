@@ -1,5 +1,6 @@
 import murmurhash from 'murmurhash';
 import { photoOf } from './entry.ts';
+import { scramble } from './hash.ts';
 import { type PhotoId, serialOfPhoto, slotOfPhoto } from './photo-id.ts';
 import type { Rating } from './rating.ts';
 import { type Scale, shareOf } from './scale.ts';
@@ -101,10 +102,3 @@ export const orders: Record<Order, OrderDefinition> = {
   latest: { isRanking: false, value: () => () => 0 },
   fewestVotes: { isRanking: false, value: (photos) => (row) => 0 - photos.votes(row) },
 };
-
-/** Maps 32-bit integers one to one, so that each bit of the input sways every bit of the output. */
-function scramble(input: number): number {
-  const once = Math.imul(input ^ (input >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}

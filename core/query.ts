@@ -1,4 +1,5 @@
 import { contestOf } from './entry.ts';
+import { scramble } from './hash.ts';
 import { limits } from './limits.ts';
 import { type Order, type OrderRules, orders, type Sort } from './orders.ts';
 import { Problem } from './problem.ts';
@@ -39,7 +40,7 @@ export interface QueryFields extends TimeSpanBounds {
 export interface Query extends QueryFields {
   /** Spells the times and `minVotes`. It is empty if they are the usual ones. */
   readonly range: string;
-  /** Spells the tags after the first, the users and the seed. It is empty if there are none. */
+  /** Spells the tags after the first and the seed, with checksums of the users. It is empty if there are none. */
   readonly names: string;
   /** Names its board. */
   readonly key: string;
@@ -63,7 +64,9 @@ export function makeQuery(fields: Partial<QueryFields> & Pick<QueryFields, 'orde
   const hasRange = (sinceMs ?? ageMs ?? untilMs) !== undefined || minVotes !== usualVotes(order);
   const range = hasRange ? [sinceMs, ageMs, untilMs, minVotes].join() : '';
   const hasNames = tags.length > 1 || anyTags || users || notTags.size + notUsers.size > 0 || rules.seed;
-  const names = hasNames ? spell(rules.seed, tags.slice(1), anyTags, notTags, users, notUsers) : '';
+  const names = hasNames
+    ? spell(rules.seed, tags.slice(1), anyTags, notTags) + [users && checksum(users), checksum(notUsers)]
+    : '';
   // The two boards that are always kept outlast a change of settings.
   const settings =
     order === 'rating' || order === 'latest'
@@ -99,7 +102,7 @@ export function parseQuery(
 
 function readQuery(given: QueryParameters, { scale, halfLifeHours }: Settings, order: Order): Query {
   const { tag, anyTag, notTag, user, notUser } = given;
-  const count = countOf(tag) + countOf(anyTag) + countOf(notTag) + countOf(user) + countOf(notUser);
+  const count = countNames(given);
   if (count > limits.queryNames) {
     throw new Problem(
       'invalid',
@@ -179,6 +182,10 @@ export function usualVotes(order: Order): number {
   return orders[order].isRanking ? 1 : 0;
 }
 
+export function countNames({ tag, anyTag, notTag, user, notUser }: QueryParameters): number {
+  return countOf(tag) + countOf(anyTag) + countOf(notTag) + countOf(user) + countOf(notUser);
+}
+
 function countOf(names: Names<string | number> | undefined): number {
   return typeof names === 'object' ? names.length : Number(names !== undefined);
 }
@@ -192,4 +199,15 @@ function setOf<Name extends string | number>(
 
 function spell(seed: string, ...lists: (Iterable<string> | undefined)[]): string {
   return JSON.stringify([seed, ...lists.map((list) => list && [...list].sort())]);
+}
+
+/** The same for any order of the names. Sorting and spelling 200 users would be a tenth of their page's cost, and no board has any. */
+function checksum(names: Iterable<string>): number {
+  let sum = 0;
+  for (const name of names) {
+    let hash = 1;
+    for (let at = 0; at < name.length; at++) hash = scramble(hash ^ name.charCodeAt(at));
+    sum += hash >>> 0;
+  }
+  return sum;
 }

@@ -18,6 +18,7 @@ import type { Suite } from '../suite.ts';
 
 const checksOfEachKind = 40;
 const costlyCallers = 16;
+const blockedUsers = 10;
 /** Queries differ widely in cost, so a run needs many of them. */
 const runLength = 2;
 
@@ -79,6 +80,7 @@ export const queries: Suite = {
       const cluster = await stage.rankshard();
       const asker = await cluster.newClient('read');
       const tags = gallery.tags.slice(0, 499);
+      const anyTag = gallery.tags.slice(0, limits.queryNames - blockedUsers);
       const id = () => gallery.randomId();
       const page = (client: Client) => client.top({ tag: pick(tags) });
       for (const tag of tags) await cluster.client.top({ tag });
@@ -88,7 +90,7 @@ export const queries: Suite = {
         const waitsMs: number[][] = [];
         const value: Trial = async (seconds) => {
           const running = trial(seconds);
-          const costly = runCallers(costlyCallers, seconds, () => askCostly(asker, gallery));
+          const costly = runCallers(costlyCallers, seconds, () => askCostly(asker, gallery, anyTag));
           const [rate, waits] = await Promise.all([running, latenciesDuring(running, probe), costly]);
           waitsMs.push(waits);
           return rate;
@@ -124,11 +126,10 @@ export const queries: Suite = {
 };
 
 /** A query that is new, takes in nearly every photo, and wants the middle of an order that no proxy keeps. */
-function askCostly(client: Client, gallery: Gallery): Promise<unknown> {
-  const middle = { offset: Math.floor(gallery.size / 2), notUser: randomUsers(gallery, 10) };
-  const anyTag = () => gallery.tags.slice(0, limits.queryNames - middle.notUser.length);
+function askCostly(client: Client, gallery: Gallery, anyTag: string[]): Promise<unknown> {
+  const middle = { offset: Math.floor(gallery.size / 2), notUser: randomUsers(gallery, blockedUsers) };
   return pick<() => Promise<unknown>>([
-    () => client.top({ ...middle, sort: 'confidence', anyTag: anyTag() }),
+    () => client.top({ ...middle, sort: 'confidence', anyTag }),
     () => client.top({ ...middle, sort: 'hot' }),
     () => client.photographers({ ...middle, offset: Math.floor(gallery.userCount / 2) }),
   ])();

@@ -17,7 +17,7 @@ import type { FeedDeps } from '../feed/open-feed.ts';
 import type { Reads } from '../photos/reads.ts';
 import { repeat } from '../process/repeat.ts';
 import type { QueryCounts } from './queries/board-cache.ts';
-import type { Evaluation, Evaluator } from './queries/evaluator.ts';
+import { type Evaluation, type Evaluator, nameCost } from './queries/evaluator.ts';
 import { type Row, RowIndex, unknown } from './structures/row-index.ts';
 import { Generation } from './view/generation.ts';
 import { Lag, tolerableLagMs } from './view/lag.ts';
@@ -26,6 +26,7 @@ import { ViewState } from './view/view-state.ts';
 
 const lagSampleMs = 200;
 const sweepMs = 1000;
+const manyNames = 500;
 /** A place in the queue of reloads is a lease. The first holder stops renewing it after `turnMs`, in case its load is stuck. */
 const queue = { pollMs: 250, leaseMs: 3000, turnMs: 300_000 };
 
@@ -167,6 +168,15 @@ export class View {
   ): Result | Promise<Result> {
     const done = this.evaluator.tryNow(asker, queries, evaluation);
     return done ? done.value : this.#onCurrent(({ evaluator }) => evaluator.run(asker, queries, evaluation));
+  }
+
+  /** Reads a query, which takes milliseconds if it has thousands of names. Such a one waits for its asker's turn. */
+  readInTurn<Result>(asker: string, names: number, read: () => Result): Result | Promise<Result> {
+    if (names < manyNames) return read();
+    return this.evaluate(asker, [], function* () {
+      yield nameCost * names;
+      return read();
+    });
   }
 
   /** Waits until the state reflects every write acknowledged so far. */

@@ -61,6 +61,8 @@ const checkLatestQuery = queryCheck(LatestQuery, true);
 const checkPhoto = checker(PhotoParams);
 /** What may come before a query in a batch. */
 const listPath = /^\/v1\/(?:top|(latest)|photos\/([^/?]+)\/around)(?:\?|$)/;
+/** About what a name takes of a URL. */
+const nameChars = 15;
 
 export const listOperations = {
   listTop: operation({
@@ -102,24 +104,17 @@ export const listOperations = {
     async run(cluster, caller, { body: { queries, brief, limit } }) {
       const most = brief ? limit : Math.min(limit, limits.pageItems);
       let asked = 0;
-      const pages = await eachAtOnce(queries, (text) => {
-        const [path = '', latest, photo] = listPath.exec(text) ?? [];
-        const check = latest ? checkLatestQuery : photo ? checkAroundQuery : checkTopQuery;
-        const query: Static<typeof TopQuery> = check(
-          parse(text.slice(path.length), '&', '=', { maxKeys: 0 }),
+      const pages = await eachAtOnce(queries, async (url) => {
+        const { given, query, photo } = await cluster.view.readInTurn(
+          caller.keyHash,
+          url.length / nameChars,
+          () => readListUrl(cluster, caller, url, brief),
         );
-        query.brief ??= brief;
-        if (query.fresh || query.voter !== undefined || query.brief !== brief)
-          throw new Problem(
-            'invalid',
-            "A batch's pages have no fresh and no voter, and only its body says whether they are brief. Ask for this one alone.",
-          );
-        asked += query.limit;
+        asked += given.limit;
         if (asked > most)
           throw new Problem('invalid', `The limits of a batch's pages add up to more than ${most}.`);
-        const parsed = queryOf(cluster, caller, query, latest ? 'latest' : undefined);
-        if (photo) return listWindow(cluster, caller, parsed, checkPhoto({ id: decode(photo) }).id, query);
-        return list(cluster, caller, parsed, topPageOf(parsed, query, cluster.topology.scale), query);
+        if (photo) return listWindow(cluster, caller, query, checkPhoto({ id: decode(photo) }).id, given);
+        return list(cluster, caller, query, topPageOf(query, given, cluster.topology.scale), given);
       });
       return { items: pages.map((page) => orError(caller, page)) };
     },
@@ -166,6 +161,25 @@ export const listOperations = {
 interface Showing extends Revealing {
   readonly brief?: boolean;
   readonly voter?: string | number;
+}
+
+/** Reads one list of a batch. A window's URL has a photo. */
+function readListUrl(
+  cluster: Cluster,
+  caller: Caller,
+  url: string,
+  brief: boolean,
+): { given: Static<typeof TopQuery>; query: Query; photo: string | undefined } {
+  const [path = '', latest, photo] = listPath.exec(url) ?? [];
+  const check = latest ? checkLatestQuery : photo ? checkAroundQuery : checkTopQuery;
+  const given: Static<typeof TopQuery> = check(parse(url.slice(path.length), '&', '=', { maxKeys: 0 }));
+  given.brief ??= brief;
+  if (given.fresh || given.voter !== undefined || given.brief !== brief)
+    throw new Problem(
+      'invalid',
+      "A batch's pages have no fresh and no voter, and only its body says whether they are brief. Ask for this one alone.",
+    );
+  return { given, query: queryOf(cluster, caller, given, latest ? 'latest' : undefined), photo };
 }
 
 async function list(

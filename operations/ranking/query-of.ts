@@ -2,7 +2,7 @@ import type { Cluster } from '../../cluster/open.ts';
 import { contestOf, entryTag } from '../../core/entry.ts';
 import { type Order, orders } from '../../core/orders.ts';
 import { Problem } from '../../core/problem.ts';
-import { makeQuery, parseQuery, type Query, type QueryParameters } from '../../core/query.ts';
+import { countNames, makeQuery, parseQuery, type Query, type QueryParameters } from '../../core/query.ts';
 import { isBlind, keptBlind, type Revealing } from '../blindness.ts';
 import type { Caller } from '../caller.ts';
 import { catchUp, type Freshness } from '../freshness.ts';
@@ -32,7 +32,9 @@ export async function freshQuery(
   order?: Order,
 ): Promise<Query> {
   await catchUp(cluster, given);
-  return queryOf(cluster, caller, given, order);
+  return cluster.view.readInTurn(caller.keyHash, countNames(given), () =>
+    queryOf(cluster, caller, given, order),
+  );
 }
 
 /** Whether a query's figures are to be kept from this caller. */

@@ -144,7 +144,7 @@ function precedes({ shard, position }: ShardPosition, writes: readonly ShardPosi
 
 function agrees(photo: Photo, { rating, votes, points, addedMs }: Picked, query: Query): boolean {
   const hasFigures = photo.rating === rating && photo.votes === votes && photo.points === points;
-  const isOfTags = query.tags.length > 0 || query.names !== '';
+  const isOfTags = query.tags.length + query.notTags.size > 0 || query.anyTags;
   return (
     hasFigures &&
     photo.addedMs === addedMs &&

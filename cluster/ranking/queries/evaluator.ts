@@ -13,8 +13,8 @@ import { type Steps, Turns } from './turns.ts';
 export type Evaluation<Result> = (evaluator: Evaluator) => Steps<Result>;
 
 const tagsPerLoad = 256;
-/** What finding a user by name costs, in rows scanned. */
-const userCost = 50;
+/** What it costs to read a name, or to look it up, in rows scanned. */
+export const nameCost = 50;
 
 /** Answers queries on one state: it fetches what they need, and runs them at once or in their asker's turn. */
 export class Evaluator {
@@ -104,7 +104,9 @@ export class Evaluator {
 }
 
 function costOfNames(queries: readonly Query[]): number {
-  return userCost * queries.reduce((sum, { users, notUsers }) => sum + (users?.size ?? 0) + notUsers.size, 0);
+  const namesOf = ({ users, notUsers, anyTags, notTags }: Query): number =>
+    (users?.size ?? 0) + notUsers.size + (anyTags?.size ?? 0) + notTags.size;
+  return nameCost * queries.reduce((sum, query) => sum + namesOf(query), 0);
 }
 
 function* slotsOf(users: Iterable<string>): Generator<number> {

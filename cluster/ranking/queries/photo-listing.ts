@@ -10,7 +10,7 @@ import type { ViewState } from '../view/view-state.ts';
 import { type BoardCache, positionsOfSpan } from './board-cache.ts';
 import { type Listing, positionsBeyond, type Stretch, takeFromList } from './listing.ts';
 import { type Rows, scanRows, union, unionCost } from './rows.ts';
-import { type Scan, Tally } from './scan.ts';
+import { type Scan, Tally, takeBest } from './scan.ts';
 import { ScanListing } from './scan-listing.ts';
 import type { Steps } from './turns.ts';
 
@@ -55,7 +55,8 @@ export class PhotoListing implements Listing {
   *take(stretch: Stretch): Steps<number[]> {
     const own = this.filter.except ? undefined : this.#cache.read(this.query);
     if (own) return takeFromList(own.items, stretch);
-    return (yield* this.#walk(stretch)) ?? (yield* (yield* this.#scanned()).take(stretch));
+    const near = (yield* this.#walk(stretch)) ?? (yield* this.#takeNewest(stretch));
+    return near ?? (yield* (yield* this.#scanned()).take(stretch));
   }
 
   *count(values: readonly number[], withTotal: boolean): Steps<Ranking> {
@@ -199,6 +200,23 @@ export class PhotoListing implements Listing {
     }
     this.#charge(walked * rowCost);
     return found.length >= skip + count || start >= end ? found.slice(skip, skip + count) : undefined;
+  }
+
+  /** The newest photos of many users are among those of the few who posted last. Returns undefined unless those few do. */
+  *#takeNewest(stretch: Stretch): Steps<number[] | undefined> {
+    const { filter, ordering, query } = this;
+    const { users, isOfEntries } = filter;
+    if (!users || isOfEntries || query.order !== 'latest' || stretch.isBackwards) return undefined;
+    const { table } = this.#state;
+    const times = new Float64Array(users.members.map((user) => table.users.newestMs(user))).sort();
+    for (let count = stretch.skip + stretch.count; count < times.length; count *= 3) {
+      const afterMs = times.at(-1 - count) as number;
+      const few = users.activeAfter(afterMs);
+      if (2 * few.photos > this.#smallestSource()[0]) break;
+      yield few.photos;
+      const items = yield* takeBest(scanRows(table.rowsOf(few.members), filter, users), ordering, stretch);
+      if (items.length === stretch.count && table.addedMs(items.at(-1) as Row) > afterMs) return items;
+    }
   }
 
   /** How many photos it would have if its conditions were independent. */

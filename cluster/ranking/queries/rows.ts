@@ -13,7 +13,7 @@ export type Rows = RowSet | Uint32Array | number;
 const block = new Uint32Array(blockSize);
 
 /** The rows that pass a filter. Those of a set or a number come in order. */
-export function scanRows(rows: Rows, filter: Filter): Scan {
+export function scanRows(rows: Rows, filter: Filter, knownToBeIn: unknown = rows): Scan {
   return function* (visit, sift) {
     const size = typeof rows === 'number' ? rows : rows instanceof RowSet ? rows.size : rows.length;
     yield size * (1 + filter.setCount / 16);
@@ -23,7 +23,7 @@ export function scanRows(rows: Rows, filter: Filter): Scan {
       length = Math.min(length, most);
       const count = fill(block.subarray(0, length), rows, next);
       next = rows instanceof RowSet ? (block[count - 1] as Row) + 1 : next + count;
-      visit(block.subarray(0, filter.narrow(block, count, rows, sift)));
+      visit(block.subarray(0, filter.narrow(block, count, knownToBeIn, sift)));
       if (count < length) return;
       yield 0;
     }

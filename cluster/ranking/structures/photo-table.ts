@@ -70,8 +70,7 @@ export class PhotoTable implements Figures {
   }
 
   /** The rows of these users' photos, with the hidden ones and without entries. */
-  rowsOf(users: Iterable<User>): Uint32Array {
-    const all = [...users];
+  rowsOf(all: readonly User[]): Uint32Array {
     // Each pass is a short loop, so that its cache misses overlap.
     const slots = all.map((user) => this.users.slot(user));
     const starts = slots.map((slot) => this.#index.startOf(slot));
@@ -167,13 +166,15 @@ export class PhotoTable implements Figures {
       this.#index.set(photo, deleted);
       return deleted;
     }
-    if (row < 0) {
+    const isNew = row < 0;
+    if (isNew) {
       row = this.#freeRows.pop() ?? this.#rowCount++;
       if (row === this.#kinds.length) this.#reserve(this.#rowCount);
       this.#index.set(photo, row);
       this.#ids[row] = photo;
       this.#users[row] = this.users.addPhoto(facts.user, slotOfPhoto(photo), user);
     }
+    if (isNew || facts.addedMs > this.addedMs(row)) this.users.notePhotoAt(this.user(row), facts.addedMs);
     this.#kinds[row] = (isEntry(photo) ? kinds.entry : kinds.photo) * (facts.hidden ? kinds.hiddenPhoto : 1);
     this.#addedMs[row] = facts.addedMs;
     this.#ratings[row] = facts.rating ?? noRating;

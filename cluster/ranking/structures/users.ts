@@ -9,6 +9,7 @@ export const noUser: User = 0;
 
 /** The name that is being looked up, in UTF-8. */
 const sought = Buffer.alloc(4 * limits.nameLength);
+const msPerMinute = 60_000;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /**
@@ -23,6 +24,7 @@ export class Users {
   #ends = new Uint32Array(1);
   #photos = new Uint32Array(1);
   #slots = new Uint16Array(1);
+  #newestMinutes = new Int32Array(1);
   /** Open addressing, with linear probing. */
   #cells = new Uint32Array(16);
   #count = 1;
@@ -35,7 +37,7 @@ export class Users {
   }
 
   get bytes(): number {
-    const arrays = [this.#text, this.#ends, this.#photos, this.#slots, this.#cells];
+    const arrays = [this.#text, this.#ends, this.#photos, this.#slots, this.#newestMinutes, this.#cells];
     return arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
   }
 
@@ -56,6 +58,15 @@ export class Users {
   /** How many photos and entries a user has. */
   photos(user: User): number {
     return this.#photos[user] as number;
+  }
+
+  /** No photo that a user has, or ever had, was added later. */
+  newestMs(user: User): number {
+    return msPerMinute * (this.#newestMinutes[user] as number);
+  }
+
+  notePhotoAt(user: User, addedMs: number): void {
+    if (addedMs > this.newestMs(user)) this.#newestMinutes[user] = Math.ceil(addedMs / msPerMinute);
   }
 
   /** Whether one user's name sorts before another's, by their bytes. */
@@ -96,6 +107,7 @@ export class Users {
     this.#ends = grown(this.#ends, this.#count);
     this.#photos = grown(this.#photos, this.#count);
     this.#slots = grown(this.#slots, this.#count);
+    this.#newestMinutes = grown(this.#newestMinutes, this.#count);
     for (let at = 0; at < length; at++) this.#text[start + at] = sought[at] as number;
     this.#ends[user] = start + length;
     this.#slots[user] = slot;

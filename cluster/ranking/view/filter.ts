@@ -3,7 +3,7 @@ import { isOfEntries, type Query } from '../../../core/query.ts';
 import { kinds, type PhotoTable } from '../structures/photo-table.ts';
 import type { Row } from '../structures/row-index.ts';
 import type { RowSet } from '../structures/row-set.ts';
-import { noUser, type User } from '../structures/users.ts';
+import { UserSet } from '../structures/user-set.ts';
 import type { TagSet } from './tag-set.ts';
 
 /** Moves some of the first `count` items to the front, and returns how many. */
@@ -37,8 +37,8 @@ export class Filter {
     this.all = setsOf(query.tags);
     this.any = query.anyTags && setsOf(query.anyTags);
     this.none = setsOf(query.notTags);
-    this.users = query.users && new UserSet(table, query.users);
-    this.notUsers = query.notUsers.size > 0 ? new UserSet(table, query.notUsers) : undefined;
+    this.users = query.users && UserSet.named(table, query.users);
+    this.notUsers = query.notUsers.size > 0 ? UserSet.named(table, query.notUsers) : undefined;
     this.isOfEntries = isOfEntries(query);
     this.sinceMs = query.ageMs === undefined ? (query.sinceMs ?? -Infinity) : Date.now() - query.ageMs;
     this.untilMs = query.untilMs ?? Infinity;
@@ -61,7 +61,7 @@ export class Filter {
 
   /**
    * Moves those of the first `count` rows that pass to the front, and returns how many they are. Each condition has a short loop of its
-   * own, which is several times faster than one loop over all of them. The rows may be known to be in some set.
+   * own, which is several times faster than one loop over all of them. The rows may be known to be in some set, of rows or of users.
    */
   narrow(rows: Uint32Array, count: number, knownToBeIn?: unknown, sift?: Sift): number {
     const { all, any, none, users, notUsers } = this;
@@ -74,7 +74,7 @@ export class Filter {
     if (this.hasSpan) left = table.narrowByTime(rows, left, this.sinceMs, this.untilMs);
     // The conditions below seldom drop many.
     if (sift) left = sift(rows, left);
-    if (users) left = users.narrow(rows, left, true);
+    if (users && users !== knownToBeIn) left = users.narrow(rows, left, true);
     left = table.narrow(rows, left, this.#kinds, this.#minVotes);
     if (notUsers) left = notUsers.narrow(rows, left, false);
     // An entry has no tag but its contest's, so its photo answers for the others.
@@ -104,36 +104,4 @@ function narrow(rows: Uint32Array, count: number, passes: (row: Row) => boolean)
   let kept = 0;
   for (let at = 0; at < count; at++) if (passes(rows[at] as Row)) rows[kept++] = rows[at] as Row;
   return kept;
-}
-
-/** Those of some users who have photos. */
-class UserSet {
-  readonly members: Set<User> = new Set();
-  readonly photos: number = 0;
-  /** A bit for the low 12 bits of each member's number, which spares most others a look into the set. */
-  readonly #sieve: number[] = new Array(256).fill(0);
-
-  readonly #table: PhotoTable;
-
-  constructor(table: PhotoTable, names: Iterable<string>) {
-    const { users } = table;
-    this.#table = table;
-    for (const name of names) {
-      const user = users.find(name);
-      if (user === noUser) continue;
-      this.members.add(user);
-      this.photos += users.photos(user);
-      (this.#sieve[user & 255] as number) |= 1 << ((user >>> 8) & 15);
-    }
-  }
-
-  narrow(rows: Uint32Array, count: number, keepsMembers: boolean): number {
-    let kept = 0;
-    for (let at = 0; at < count; at++) {
-      const user = this.#table.user(rows[at] as Row);
-      const mayBeMember = (((this.#sieve[user & 255] as number) >>> ((user >>> 8) & 15)) & 1) === 1;
-      if ((mayBeMember && this.members.has(user)) === keepsMembers) rows[kept++] = rows[at] as Row;
-    }
-    return kept;
-  }
 }

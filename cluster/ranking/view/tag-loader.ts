@@ -13,6 +13,8 @@ import type { ViewState } from './view-state.ts';
 
 /** What one call reads at most, of all its tags together. */
 const membersPerCall = 50_000;
+/** After adding this many, it leaves room for requests. */
+const membersPerTurn = 5000;
 
 /**
  * Fills the sets of tags, which were made in this turn of the event loop, and so hear of every later change.
@@ -39,6 +41,7 @@ export async function loadTags(
   if (!(await loader.advanced.until(() => state.position.batch >= newest, freshWaitMs, loader.signal)))
     throw behind('This proxy');
 
+  let addedInTurn = 0;
   async function add(tag: string, ids: ArrayLike<PhotoId> & Iterable<PhotoId>): Promise<void> {
     if (ids.length === 0) return;
     await loader.loaded(slotsOf(ids));
@@ -50,8 +53,10 @@ export async function loadTags(
       if (row >= 0 && !heardOf?.has(id) && !rows.has(row)) found[count++] = row;
     }
     rows.addRows(found.subarray(0, count));
-    // A large tag leaves room for requests between its pages.
-    if (count > membersPerCall / 10) await nextTurn();
+    addedInTurn += count;
+    if (addedInTurn < membersPerTurn) return;
+    addedInTurn = 0;
+    await nextTurn();
   }
   for (const { tag, ids } of pages) {
     const changed = missed.get(tag) as Map<PhotoId, boolean>;
