@@ -73,8 +73,8 @@ const sortOrders = {
         const share = shareOf(scale, photos.average(row));
         // With a share of 0, rounding errors would tell equal photos apart.
         if (trials === 0 || share === 0) return 0;
-        const spread = z * Math.sqrt((share * (1 - share) + (z * z) / (4 * trials)) / trials);
-        return (share + (z * z) / (2 * trials) - spread) / (1 + (z * z) / trials);
+        const spread = z * Math.sqrt(share * (1 - share) * trials + (z * z) / 4);
+        return (share * trials + (z * z) / 2 - spread) / (trials + z * z);
       },
     ceiling: (photos) => (row) => 1.000001 - (z * z) / (photos.votes(row) + z * z),
   },

@@ -105,7 +105,7 @@ export class ScanListing implements Listing {
   }
 
   *#gather(first: Cut, last: Cut): Steps<Band> {
-    const { value, ceiling } = this.#ordering;
+    const { value } = this.#ordering;
     const [highest, lowest] = [first.value, last.value];
     const counts = { start: 0, aboveFirst: 0, atLeastLast: 0, total: 0 };
     let found = new Uint32Array();
@@ -115,7 +115,6 @@ export class ScanListing implements Listing {
       let [above, atLeast, tiedBefore] = [0, 0, 0];
       for (let at = 0; at < block.length; at++) {
         const item = block[at] as number;
-        if (ceiling && ceiling(item) < lowest) continue;
         const own = value(item);
         above += +(own > highest);
         atLeast += +(own >= lowest);

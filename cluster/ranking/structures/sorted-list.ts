@@ -71,7 +71,7 @@ export class SortedList implements Ranking {
     const changes = this.#held;
     if (changes.length === 0) return;
     this.#held = [];
-    const indexes = changes.map((change) => this.#chunkFor(change));
+    const indexes = this.#chunksFor(changes);
     const toMend = indexes.filter((index, at) => this.#changeIn(index, changes[at] as ListChange));
     // Mending reads values, which are right only once every change is in its chunk.
     for (const index of new Set(toMend.sort((a, b) => b - a))) this.#mend(index);
@@ -154,7 +154,26 @@ export class SortedList implements Ranking {
     return this.#chunks[index] as Chunk;
   }
 
-  /** The only chunk that could hold an item. */
+  /** The only chunk that could hold each item. The searches go in step and do not branch, so that many are under way at once. */
+  #chunksFor(changes: readonly ListChange[]): number[] {
+    const [values, keys] = [this.#firstValues, this.#firstKeys];
+    const indexes = changes.map(() => 0);
+    for (let left = values.length; left > 1; left -= left >>> 1) {
+      for (let at = 0; at < changes.length; at++) {
+        const { value, key } = changes[at] as ListChange;
+        const middle = (indexes[at] as number) + (left >>> 1);
+        const first = values[middle] as number;
+        const isBefore = +(first > value) | (+(first === value) & +((keys[middle] as number) <= key));
+        (indexes[at] as number) += (left >>> 1) & -isBefore;
+      }
+    }
+    return changes.map((change, at) => {
+      const index = indexes[at] as number;
+      return keys[index] === change.key ? this.#chunkFor(change) : index;
+    });
+  }
+
+  /** The same for one item, even where its tie key does not tell it from a chunk's first. */
   #chunkFor({ item, value, key }: ListChange): number {
     return this.#findChunk(value, (index) => {
       const firstKey = this.#firstKeys[index] as number;
