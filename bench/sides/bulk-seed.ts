@@ -94,7 +94,7 @@ async function deriveTheRest(shard: PostgresServer): Promise<void> {
   await query(
     shard,
     `set search_path = rankshard, ${functions};
-    insert into serials select slot_of(photo), max(photo & 4294967295) from tallies group by 1`,
+    insert into serials select slot_of(photo), max(photo & 4294967295), count(*) from tallies group by 1`,
   );
   await query(shard, 'vacuum analyze');
 }

@@ -59,7 +59,7 @@ export const ShardStatus = Type.Object({
   up,
   writable,
   clockSkewMs: { ...Count, description: "How far its clock is ahead of the index database's" },
-  photos: { ...Count, description: 'Beyond 100,000, this may be some seconds old' },
+  photos: Count,
   bytes: Count,
   votesCast: { ...Count, description: 'Rises by one for each vote that is cast or changed' },
   relayLagMs: { ...Count, description: 'The age of its oldest write that is not in the index database yet' },

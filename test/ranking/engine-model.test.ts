@@ -43,7 +43,7 @@ test.each([
       time: (hours: number) => new Date(startMs - (hours + random(19)) * hourMs).toISOString(),
     };
     const someTags = () => [...new Set([names.tag(), names.tag()])];
-    const someTime = () => startMs - random(200) * (hourMs / 4);
+    const someTime = () => startMs - random(200) * (hourMs / 4) + 7000 * random(2);
     const tally = (votes = skewed(12)) => {
       const points = 10_000 * (random(3 * votes + 1) - votes);
       // A prior of two votes of 1, so that the rating is not the average.
@@ -159,11 +159,13 @@ test.each([
       ]);
     }
 
+    const followed = () => Array.from({ length: 300 }, () => `u${random(1500)}`);
     const queries = Array.from({ length: 50 }, () => randomQuery(random, names));
     for (let round = 0; round < 3; round++) {
       for (const given of queries) {
         await comparePages(given, boardOf);
         await comparePages(given, latestOf, 'latest');
+        if (round === 0) await comparePages({ ...given, user: followed() }, latestOf, 'latest');
         await compareRanks(given);
         if (ranksPhotographers(given.sort)) await comparePhotographers(given);
         // Boards are built meanwhile.

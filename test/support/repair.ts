@@ -22,6 +22,10 @@ export async function inspect(site: TestCluster, kind: 'verify' | 'rebuild', bod
 
 export async function expectClean(site: TestCluster): Promise<void> {
   expect((await inspect(site, 'verify')).differences).toEqual([]);
+  const miscounted = `select slot from rankshard.serials s
+    where slot <@ (select range_agg(slots) from rankshard.owned_slots) and photos <> (
+      select count(*) from rankshard.photos where id between slot::bigint << 32 and (slot::bigint << 32) + 2147483647)`;
+  for (const shard of site.shards) expect(await shard.query(miscounted)).toEqual([]);
 }
 
 /** Photos rated from 5 downwards. All have the tag `all`, and every other one `even`. */

@@ -30,6 +30,9 @@ begin
   insert into serials as s select slot_of(id), max(id - photo_id(slot_of(id), 0)) from unnest(ids) id
   where not is_entry(id) group by 1
   on conflict (slot) do update set last_serial = greatest(s.last_serial, excluded.last_serial);
+  update serials s set photos = (
+    select count(*) from photos where id > photo_id(s.slot, 0) and id <= photo_id(s.slot, s.last_serial))
+  where slot = any (array(select slot_of(photo) from unnest(faults) where fault in ('no_photo', 'serial')));
 
   -- Votes went uncounted while a photo had no tally, so those photos are counted under the lock.
   perform retally(array(

@@ -5,9 +5,6 @@ language plpgsql stable as $$
 begin
   wanted := coalesce(wanted, (select range_agg(slots) from owned_slots), '{}');
   perform assert_owned(wanted);
-  photos := (
-    select coalesce(sum((select count(*) from rankshard.photos p
-      where p.id > photo_id(lower(slots), 0) and p.id < photo_id(upper(slots), 0) and not is_entry(p.id))), 0)
-    from unnest(wanted) slots);
+  photos := (select coalesce(sum(s.photos), 0) from serials s where slot <@ wanted);
   bytes := pg_database_size(current_database());
 end $$;

@@ -40,8 +40,8 @@ begin
     from paired p where creates
   ),
   counted as (
-    insert into serials select slot, max(serial) from numbered group by slot
-    on conflict (slot) do update set last_serial = greatest(serials.last_serial, excluded.last_serial)
+    insert into serials as s select slot, max(serial), count(*) from numbered group by slot
+    on conflict (slot) do update set last_serial = greatest(s.last_serial, excluded.last_serial), photos = s.photos + excluded.photos
   ),
   created as materialized (
     select a.n, photo_id(a.slot, a.serial) as id, coalesce(a.added_ms, epoch_ms(moment)) as added_ms,
