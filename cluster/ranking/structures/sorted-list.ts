@@ -7,8 +7,10 @@ import { isBefore, type Ordering, type TiedBefore } from './ordering.ts';
 const chunkSize = 512;
 /** Leaves a chunk room to grow before it splits. */
 const newChunkSize = chunkSize * 0.75;
-/** It makes this many changes in under a millisecond. */
-const maxHeld = 512;
+/** It makes this many changes in some 3 ms. */
+const maxHeld = 8192;
+/** Scratch space for `settle`. */
+const places = new Float64Array(maxHeld);
 
 /** An item to insert (1) or to remove (-1), with the value and the tie key that it had then. */
 interface ListChange {
@@ -72,9 +74,18 @@ export class SortedList implements Ranking {
     if (changes.length === 0) return;
     this.#held = [];
     const indexes = this.#chunksFor(changes);
-    const toMend = indexes.filter((index, at) => this.#changeIn(index, changes[at] as ListChange));
+    // By chunk, since neighbours lie near each other in memory. One chunk's changes keep their order.
+    const order = places.subarray(0, changes.length);
+    for (let at = 0; at < order.length; at++) order[at] = (indexes[at] as number) * maxHeld + at;
+    order.sort();
+    const toMend = new Set<number>();
+    for (let at = 0; at < order.length; at++) {
+      const place = order[at] as number;
+      const index = Math.floor(place / maxHeld);
+      if (this.#changeIn(index, changes[place - index * maxHeld] as ListChange)) toMend.add(index);
+    }
     // Mending reads values, which are right only once every change is in its chunk.
-    for (const index of new Set(toMend.sort((a, b) => b - a))) this.#mend(index);
+    for (const index of [...toMend].reverse()) this.#mend(index);
   }
 
   /**
