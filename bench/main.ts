@@ -15,6 +15,7 @@ import { move } from './suites/move.ts';
 import { operations } from './suites/operations.ts';
 import { proxies } from './suites/proxies.ts';
 import { queries } from './suites/queries.ts';
+import { recovery } from './suites/recovery.ts';
 import { size } from './suites/size.ts';
 import { slowFlush } from './suites/slow-flush.ts';
 import { soak } from './suites/soak.ts';
@@ -40,6 +41,7 @@ const suites = Object.entries<Suite>({
   chores,
   size,
   operations,
+  recovery,
   steady,
   soak,
 });

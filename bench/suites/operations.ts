@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { stringify } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TSchema } from '@sinclair/typebox';
@@ -34,6 +36,9 @@ export const operations: Suite = {
       const urls = cluster.shards.map((shard) => shard.url());
       const spare = await startPostgres(cluster.side, 'spare-for-commands', 0.1);
       const keys = await Promise.all([0, 1].map(() => cluster.run('key', 'create', '--role', 'read')));
+      const [photos, votes] = [join(stage.folder, 'photos.csv'), join(stage.folder, 'votes.csv')];
+      await writeFile(photos, 'key,user,tags\nimported,ann,tag-1\n');
+      await writeFile(votes, 'key,voter,score\nimported,bob,4\n');
       const commands: Record<string, (call: number) => string[]> = {
         '--version': () => [],
         status: () => [],
@@ -47,6 +52,7 @@ export const operations: Suite = {
         'shard add --dry-run': () => [spare.url()],
         'shard drain --dry-run': () => ['shard-1'],
         'shard set-url': () => ['shard-1', urls[0]!],
+        import: () => ['--photos', photos, '--votes', votes],
         rebalance: () => [],
         'rebalance abort': () => [],
       };

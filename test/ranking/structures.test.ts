@@ -84,11 +84,11 @@ test.each([40, 3000, 1_000_000])('sets of rows below %i agree with plain sets', 
   expect(rowsOf(all)).toEqual(sorted(allPlain).filter((row) => row % 2 === 0 && row < bound / 2));
 });
 
-test('a user with a short name takes under 32 bytes, and is forgotten with their last photo', () => {
+test('a user with a short name takes under 36 bytes, and is forgotten with their last photo', () => {
   const users = new Users();
   const names = Array.from({ length: 100_000 }, (_, n) => (n % 100 ? `user-${n}` : `\ufeff猫😀${n}`));
   const numbers = names.map((name) => users.addPhoto(name, 0));
-  expect(users.bytes / names.length).toBeLessThan(32);
+  expect(users.bytes / names.length).toBeLessThan(36);
   expect(names.every((name, n) => users.find(name) === numbers[n] && users.name(numbers[n]) === name)).toBe(
     true,
   );

@@ -32,7 +32,7 @@ begin
   on conflict (slot) do update set last_serial = greatest(s.last_serial, excluded.last_serial);
   update serials s set photos = (
     select count(*) from photos where id > photo_id(s.slot, 0) and id <= photo_id(s.slot, s.last_serial))
-  where slot = any (array(select slot_of(photo) from unnest(faults) where fault in ('no_photo', 'serial')));
+  where slot = any (array(select slot_of(unnest(ids))));
 
   -- Votes went uncounted while a photo had no tally, so those photos are counted under the lock.
   perform retally(array(
