@@ -14,8 +14,8 @@ export interface Batches<Item> {
   groupOf(call: Call): string;
   /** The most that an item adds to a batch's body. */
   mostBytes(item: Item): number;
-  /** How many go in one batch, if fewer than the proxy takes. */
-  mostItems?(group: string): number;
+  /** How many go in one batch, if fewer than the proxy takes. `unanswered` counts this route's calls, these among them. */
+  mostItems?(group: string, unanswered: number): number;
   request(items: Item[], group: string, first: Call): HttpRequest;
   /** What the reply to a batch holds for each of its items, in order. */
   outcomes(reply: unknown, items: Item[]): Outcome[];
@@ -47,6 +47,8 @@ export class Batcher<Item> {
   readonly #batches: Batches<Item>;
   /** This turn's calls, by group. */
   #groups = new Map<string, Waiting<Item>[]>();
+  /** The calls of the batches that are on their way. */
+  #sent = 0;
 
   constructor(sender: Sender, batches: Batches<Item>) {
     this.#sender = sender;
@@ -77,7 +79,10 @@ export class Batcher<Item> {
 
   /** Cuts calls into batches whose bodies the proxy takes, and drops those that have been aborted. */
   #cut(calls: Waiting<Item>[], group: string): Waiting<Item>[][] {
-    const mostItems = this.#batches.mostItems?.(group) ?? limits.batchItems;
+    const mostItems = Math.min(
+      this.#batches.mostItems?.(group, this.#sent + calls.length) ?? Infinity,
+      limits.batchItems,
+    );
     const emptyBytes = envelopeBytes + 2 * group.length;
     let batch: Waiting<Item>[] = [];
     const batches = [batch];
@@ -108,12 +113,15 @@ export class Batcher<Item> {
     const items = batch.map(({ item }) => item);
     const { call: first } = batch[0] as Waiting<Item>;
     let outcomes: Outcome[];
+    this.#sent += batch.length;
     try {
       const reply = await this.#sender.together(this.#batches.request(items, group, first), first);
       outcomes = this.#outcomesOf(reply, items);
     } catch (error) {
       if (this.#needsSplitting(error as RankshardError)) return this.#sendAlone(batch);
       return batch.forEach(({ reject }) => void reject(error));
+    } finally {
+      this.#sent -= batch.length;
     }
     batch.forEach((waiting, index) => {
       const outcome = outcomes[index];

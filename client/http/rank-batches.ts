@@ -26,6 +26,9 @@ interface UserColumns extends Columns {
   readonly points?: number[];
 }
 
+/** A smaller half is not worth its request. */
+const leastHalf = 32;
+
 /** How calls of `rank` travel. */
 export const rankBatches: Batches<string> = {
   // The reply to a batch does not tell a malformed id from that of no photo.
@@ -34,6 +37,9 @@ export const rankBatches: Batches<string> = {
   groupOf: ({ query }) => queryString(query),
 
   mostBytes: mostBytesOf,
+
+  // With two batches on their way, the app reads one reply while the proxy writes the other. But each may cost a query a scan.
+  mostItems: (query, unanswered) => (query ? Infinity : Math.max(leastHalf, Math.ceil(unanswered / 2))),
 
   request: (ids, group, { query }) => ranksRequest('/v1/ranks', { ids }, group, query),
 
