@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Cursors, type Page } from '../../../core/cursor.ts';
+import { type CursorScope, Cursors, type Page } from '../../../core/cursor.ts';
 import { makeQuery, type Query } from '../../../core/query.ts';
 import { toStars } from '../../../core/rating.ts';
 import type { RankedUser, UserStanding } from '../../../core/schemas/users.ts';
@@ -13,7 +13,7 @@ import { takeFromList } from './listing.ts';
 import type { Scan } from './scan.ts';
 import { ScanListing } from './scan-listing.ts';
 import type { PageParameters } from './selections.ts';
-import { type OrderedListing, pageOf, ranksOfRun } from './stretches.ts';
+import { type OrderedListing, type PageBounds, pageOf, ranksOfRun } from './stretches.ts';
 import type { Steps } from './turns.ts';
 
 interface UserListing extends OrderedListing<UserKey> {
@@ -36,19 +36,27 @@ export function listPhotographers(
   const scope: unknown[] = ['users', query.tags[0], query.order, query.range];
   if (query.names !== '' || isBackwards) scope.push(query.names, isBackwards);
   const after = cursors.parse(scope, cursor);
-  return view.evaluate(asker, [query], function* (evaluator) {
-    const listing = yield* userListing(evaluator, query);
-    const { sums, ordering } = listing;
-    const run = yield* pageOf(listing, { limit, offset, after, isBackwards });
-    const ranks = yield* ranksOfRun(listing, run);
-    const { users } = evaluator.state.table;
-    return {
-      items: run.items.map((item, at) =>
-        describe(sums, item, users.name(sums.user(item)), ranks[at] as number),
-      ),
-      next: run.hasMore ? cursors.write(scope, [...ordering.keyOf(run.items.at(-1) as number)]) : null,
-    };
-  });
+  const bounds = { limit, offset, after, isBackwards };
+  return view.evaluate(asker, [query], (evaluator) => pageOfUsers(evaluator, query, bounds, scope));
+}
+
+function* pageOfUsers(
+  evaluator: Evaluator,
+  query: Query,
+  bounds: PageBounds<UserKey>,
+  scope: CursorScope,
+): Steps<Page<RankedUser>> {
+  const listing = yield* userListing(evaluator, query);
+  const { sums, ordering } = listing;
+  const run = yield* pageOf(listing, bounds);
+  const ranks = yield* ranksOfRun(listing, run);
+  const { users } = evaluator.state.table;
+  return {
+    items: run.items.map((item, at) =>
+      describe(sums, item, users.name(sums.user(item)), ranks[at] as number),
+    ),
+    next: run.hasMore ? cursors.write(scope, [...ordering.keyOf(run.items.at(-1) as number)]) : null,
+  };
 }
 
 /** The places of photographers, in order. Every user has an answer, with a null rank if they are not on the board. */
@@ -58,16 +66,18 @@ export function standingsOfUsers(
   query: Query,
   names: readonly string[],
 ): UserStanding[] | Promise<UserStanding[]> {
-  return view.evaluate(asker, [query], function* (evaluator) {
-    const { sums, ordering, kept, count } = yield* userListing(evaluator, query);
-    const items = names.map((name) => sums.itemOf(evaluator.state.table.users.find(name)));
-    const isRanked = (item: number): boolean => sums.isRanked(item, query.minVotes);
-    const ranking = kept ?? (yield* count(items.filter(isRanked).map(ordering.value), true));
-    return items.map((item, at) => {
-      const tie = isRanked(item) ? (kept?.tieOf(item) ?? tieAt(ranking, ordering.value(item))) : undefined;
-      const user = describe(sums, item, names[at] as string, tie ? tie.above + 1 : null);
-      return Object.assign(user, { ties: tie?.size ?? null, total: ranking.total });
-    });
+  return view.evaluate(asker, [query], (evaluator) => placesOfUsers(evaluator, query, names));
+}
+
+function* placesOfUsers(evaluator: Evaluator, query: Query, names: readonly string[]): Steps<UserStanding[]> {
+  const { sums, ordering, kept, count } = yield* userListing(evaluator, query);
+  const items = names.map((name) => sums.itemOf(evaluator.state.table.users.find(name)));
+  const isRanked = (item: number): boolean => sums.isRanked(item, query.minVotes);
+  const ranking = kept ?? (yield* count(items.filter(isRanked).map(ordering.value), true));
+  return items.map((item, at) => {
+    const tie = isRanked(item) ? (kept?.tieOf(item) ?? tieAt(ranking, ordering.value(item))) : undefined;
+    const user = describe(sums, item, names[at] as string, tie ? tie.above + 1 : null);
+    return Object.assign(user, { ties: tie?.size ?? null, total: ranking.total });
   });
 }
 

@@ -14,20 +14,27 @@ const block = new Uint32Array(blockSize);
 
 /** The rows that pass a filter. Those of a set or a number come in order. */
 export function scanRows(rows: Rows, filter: Filter, knownToBeIn: unknown = rows): Scan {
-  return function* (visit, sift) {
-    const size = typeof rows === 'number' ? rows : rows instanceof RowSet ? rows.size : rows.length;
-    yield size * (1 + filter.setCount / 16);
-    const most = Math.ceil(blockSize / (1 + filter.setCount / 16));
-    // The first blocks are small, since there is nothing yet to sift them by.
-    for (let next = 0, length = sift ? 64 : most; ; length *= 2) {
-      length = Math.min(length, most);
-      const count = fill(block.subarray(0, length), rows, next);
-      next = rows instanceof RowSet ? (block[count - 1] as Row) + 1 : next + count;
-      visit(block.subarray(0, filter.narrow(block, count, knownToBeIn, sift)));
-      if (count < length) return;
-      yield 0;
-    }
-  };
+  return (visit, sift) => visitRows(rows, filter, knownToBeIn, visit, sift);
+}
+
+function* visitRows(
+  rows: Rows,
+  filter: Filter,
+  knownToBeIn: unknown,
+  ...[visit, sift]: Parameters<Scan>
+): Steps {
+  const size = typeof rows === 'number' ? rows : rows instanceof RowSet ? rows.size : rows.length;
+  yield size * (1 + filter.setCount / 16);
+  const most = Math.ceil(blockSize / (1 + filter.setCount / 16));
+  // The first blocks are small, since there is nothing yet to sift them by.
+  for (let next = 0, length = sift ? 64 : most; ; length *= 2) {
+    length = Math.min(length, most);
+    const count = fill(block.subarray(0, length), rows, next);
+    next = rows instanceof RowSet ? (block[count - 1] as Row) + 1 : next + count;
+    visit(block.subarray(0, filter.narrow(block, count, knownToBeIn, sift)));
+    if (count < length) return;
+    yield 0;
+  }
 }
 
 /** What `union` would cost. */

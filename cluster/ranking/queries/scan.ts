@@ -14,13 +14,15 @@ export const blockSize = 4096;
 const sampleSize = 2048;
 
 export function scanOf(items: Uint32Array): Scan {
-  return function* (visit, sift) {
-    for (let at = 0; at < items.length; at += blockSize) {
-      const block = items.slice(at, at + blockSize);
-      yield block.length;
-      visit(block.subarray(0, sift?.(block, block.length)));
-    }
-  };
+  return (visit, sift) => visitItems(items, visit, sift);
+}
+
+function* visitItems(items: Uint32Array, ...[visit, sift]: Parameters<Scan>): Steps {
+  for (let at = 0; at < items.length; at += blockSize) {
+    const block = items.slice(at, at + blockSize);
+    yield block.length;
+    visit(block.subarray(0, sift?.(block, block.length)));
+  }
 }
 
 export function* countBefore(scan: Scan, { value }: Ordering, cut: Cut): Steps<number> {

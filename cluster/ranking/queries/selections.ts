@@ -4,12 +4,14 @@ import type { PhotoId } from '../../../core/photo-id.ts';
 import { noSuchPhoto } from '../../../core/problem.ts';
 import { type Query, rankingOf } from '../../../core/query.ts';
 import type { Rating } from '../../../core/rating.ts';
+import type { SortKey } from '../../../core/sort-key.ts';
 import type { Row } from '../structures/row-index.ts';
 import type { ViewState } from '../view/view-state.ts';
 import type { View } from '../view.ts';
 import type { Evaluator } from './evaluator.ts';
 import type { PhotoListing } from './photo-listing.ts';
-import { pageOf, type Run, ranksOfRun, windowAround } from './stretches.ts';
+import { exists } from './standings.ts';
+import { type PageBounds, pageOf, type Run, ranksOfRun, windowAround } from './stretches.ts';
 import type { Steps } from './turns.ts';
 
 /** Picks some of a query's photos, as they stand. It may be called again when they have changed. */
@@ -55,15 +57,25 @@ export function pick<Result>(
   finish: (ranked: Ranked, state: ViewState) => Result,
 ): Result | Promise<Result> {
   const rankedBy = rankingOf(query);
-  return view.evaluate(asker, rankedBy === query ? [query] : [query, rankedBy], function* (evaluator) {
-    const listing = evaluator.photos(query);
-    const ranked = rankedBy === query ? listing : evaluator.photos(rankedBy);
-    const { rows, run, next } = yield* select(listing, evaluator);
-    const ranks = yield* run && orders[query.order].isRanking
-      ? ranksOfRun(listing, run)
-      : ranksOfRows(ranked, rows);
-    return finish({ rows, ranks, next }, evaluator.state);
-  });
+  return view.evaluate(asker, rankedBy === query ? [query] : [query, rankedBy], (evaluator) =>
+    selectAndRank(evaluator, query, rankedBy, select, finish),
+  );
+}
+
+function* selectAndRank<Result>(
+  evaluator: Evaluator,
+  query: Query,
+  rankedBy: Query,
+  select: Selection,
+  finish: (ranked: Ranked, state: ViewState) => Result,
+): Steps<Result> {
+  const listing = evaluator.photos(query);
+  const ranked = rankedBy === query ? listing : evaluator.photos(rankedBy);
+  const { rows, run, next } = yield* select(listing, evaluator);
+  const ranks = yield* run && orders[query.order].isRanking
+    ? ranksOfRun(listing, run)
+    : ranksOfRows(ranked, rows);
+  return finish({ rows, ranks, next }, evaluator.state);
 }
 
 export function photosOf({ rows, ranks }: Ranked, { table }: ViewState): Picked[] {
@@ -83,24 +95,36 @@ export function selectPage(query: Query, parameters: PageParameters): Selection 
   const scope = scopeOf(query, parameters);
   const after = boardCursors.parse(scope, parameters.cursor);
   const bounds = { limit, offset, lowest, highest, after, isBackwards: parameters.order === 'asc' };
-  return function* (listing) {
-    const run = yield* pageOf(listing, bounds);
-    const next = run.hasMore
-      ? boardCursors.write(scope, listing.ordering.keyOf(run.items.at(-1) as Row))
-      : null;
-    return { rows: run.items, run, next };
-  };
+  return (listing) => pageWithCursor(listing, bounds, scope);
+}
+
+function* pageWithCursor(
+  listing: PhotoListing,
+  bounds: PageBounds<SortKey>,
+  scope: CursorScope,
+): Steps<Selected> {
+  const run = yield* pageOf(listing, bounds);
+  const next = run.hasMore
+    ? boardCursors.write(scope, listing.ordering.keyOf(run.items.at(-1) as Row))
+    : null;
+  return { rows: run.items, run, next };
 }
 
 /** A window with a photo in its middle. It is empty if the query does not have that photo. */
 export function selectWindow(id: PhotoId, { limit, order }: PageParameters, withHidden: boolean): Selection {
-  return function* (listing, { state }) {
-    const [own, row] = [state.table.rowOf(id), state.rowOn(listing.query.tags[0], id)];
-    if (own < 0 || (state.table.isHidden(own) && !withHidden)) throw noSuchPhoto();
-    if (row < 0 || !listing.filter.has(row)) return { rows: [], next: null };
-    const run = yield* windowAround(listing, row, { limit, isBackwards: order === 'asc' });
-    return { rows: run.items, run, next: null };
+  return (listing, { state }) => {
+    if (!exists(state, id, withHidden)) throw noSuchPhoto();
+    return windowOfRow(listing, state.rowOn(listing.query.tags[0], id), {
+      limit,
+      isBackwards: order === 'asc',
+    });
   };
+}
+
+function* windowOfRow(listing: PhotoListing, row: Row, bounds: PageBounds<SortKey>): Steps<Selected> {
+  if (row < 0 || !listing.filter.has(row)) return { rows: [], next: null };
+  const run = yield* windowAround(listing, row, bounds);
+  return { rows: run.items, run, next: null };
 }
 
 /** Apps keep cursors, so a scope has a part only if the query uses what it stands for. */

@@ -19,6 +19,8 @@ import type { Row } from '../structures/row-index.ts';
 import type { ViewState } from '../view/view-state.ts';
 import type { View } from '../view.ts';
 import { globalRanking } from './board-cache.ts';
+import type { Evaluator } from './evaluator.ts';
+import type { Steps } from './turns.ts';
 
 /** A query's total, and the tie of any row, or of those that it was made for. */
 interface Ties {
@@ -68,20 +70,26 @@ export async function standingsOf(
     const kept = keptTies(view, query);
     const standings = kept
       ? standingsIn(view.state, kept)
-      : await view.evaluate(asker, [query], function* (evaluator) {
-          const { state } = evaluator;
-          const listing = evaluator.photos(query);
-          const { value } = listing.ordering;
-          const rows = new Set(ids.map((id) => state.rowOn(query.tags[0], id)));
-          for (const row of rows) if (row < 0 || !listing.filter.has(row)) rows.delete(row);
-          const ranking = yield* listing.count([...rows].map(value), true);
-          const tieOf = (row: Row): Tie | undefined =>
-            rows.has(row) ? tieAt(ranking, value(row)) : undefined;
-          return standingsIn(state, { total: ranking.total, tieOf });
-        });
+      : await view.evaluate(asker, [query], (evaluator) => withTies(evaluator, query, ids, standingsIn));
     // A state that has taken its place may not know these photos yet.
     if (view.state === state) return standings;
   }
+}
+
+function* withTies<Result>(
+  evaluator: Evaluator,
+  query: Query,
+  ids: readonly PhotoId[],
+  use: (state: ViewState, ties: Ties) => Result,
+): Steps<Result> {
+  const { state } = evaluator;
+  const listing = evaluator.photos(query);
+  const { value } = listing.ordering;
+  const rows = new Set(ids.map((id) => state.rowOn(query.tags[0], id)));
+  for (const row of rows) if (row < 0 || !listing.filter.has(row)) rows.delete(row);
+  const ranking = yield* listing.count([...rows].map(value), true);
+  const tieOf = (row: Row): Tie | undefined => (rows.has(row) ? tieAt(ranking, value(row)) : undefined);
+  return use(state, { total: ranking.total, tieOf });
 }
 
 /** The standing that one more photo with this rating would have. */

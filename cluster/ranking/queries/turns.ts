@@ -5,7 +5,12 @@ import { Problem } from '../../../core/problem.ts';
 import { Snapshot } from '../view/snapshot.ts';
 import type { ViewState } from '../view/view-state.ts';
 
-/** Work that yields wherever it may be paused. It yields the cost of what it is about to begin, in rows scanned. */
+/**
+ * Work that yields wherever it may be paused. It yields the cost of what it is about to begin, in rows scanned.
+ *
+ * On a hot path, a generator must not be a closure. V8 gives each one a hidden class in the old heap, where it keeps all that
+ * it has captured until a full collection.
+ */
 export type Steps<Result = void> = Generator<number, Result>;
 
 interface Job {
