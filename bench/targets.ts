@@ -197,14 +197,23 @@ const rows = {
   soakCounters: level('The counters'),
 } as const satisfies Record<string, Row>;
 
-/** A row of the table, or a plain time that has no target, under its own description. One taken `again` is beside its first. */
-export type RowName = keyof typeof rows | `embedded: ${AppRow}` | `ms: ${string}` | `again: ${string}`;
+/** A row of the table, or a plain time that has no target, under its own description. One taken `again` is beside its first, and a `cold` one has no target. */
+export type RowName =
+  | keyof typeof rows
+  | `cold: ${keyof typeof rows}`
+  | `embedded: ${AppRow}`
+  | `ms: ${string}`
+  | `again: ${string}`;
 
 export function rowNamed(name: RowName): Row {
   if (name in rows) return rows[name as keyof typeof rows];
   if (name.startsWith('ms: ')) return { work: name.slice('ms: '.length), unit: 'ms' };
   if (name.startsWith('again: '))
     return { work: name.slice('again: '.length), unit: 'ms', limit: 'the first call' };
+  if (name.startsWith('cold: ')) {
+    const { work, unit } = rowNamed(name.slice('cold: '.length) as RowName);
+    return { work: `With no boards yet: ${work}`, unit };
+  }
   const appRow = name.slice('embedded: '.length) as AppRow;
   const row = appRows[appRow];
   return { ...row, work: `Embedded: ${row.work}`, target: embeddedTargets[appRow] ?? row.target };

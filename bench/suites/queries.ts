@@ -13,6 +13,7 @@ import { peakMegabytes } from '../measure/processes.ts';
 import { beside, inRounds, rowsInRounds, type Sides, type Trial } from '../measure/rounds.ts';
 import { percentile } from '../measure/statistics.ts';
 import { options } from '../options.ts';
+import type { Results } from '../report.ts';
 import { viewOf } from '../sides/rankshard.ts';
 import type { Suite } from '../suite.ts';
 
@@ -71,8 +72,11 @@ export const queries: Suite = {
           peer: async (seconds) => rateOn(await stage.filteringPeer(), seconds),
         };
       }
-      const rows = Object.entries(siteQueries(gallery)).map(([name, draw]) => [name, rates(draw)]);
-      return rowsInRounds<keyof ReturnType<typeof siteQueries>>(Object.fromEntries(rows), runLength);
+      const rows = Object.entries(siteQueries(gallery)).map(([name, draw]) => [name, rates(draw)] as const);
+      // The peer has its indexes from the start. The proxy builds its boards during the first pass.
+      const pass = (prefix: string): Promise<Results> =>
+        rowsInRounds(Object.fromEntries(rows.map(([name, sides]) => [prefix + name, sides])), runLength);
+      return { ...(await pass('cold: ')), ...(await pass('')) };
     },
 
     async fairness(stage) {
