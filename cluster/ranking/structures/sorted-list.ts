@@ -7,8 +7,8 @@ import { isBefore, type Ordering, type TiedBefore } from './ordering.ts';
 const chunkSize = 512;
 /** Leaves a chunk room to grow before it splits. */
 const newChunkSize = chunkSize * 0.75;
-/** It makes this many changes in some 3 ms. */
-const maxHeld = 8192;
+/** It makes this many changes in some 3 ms. One vote may bring many lists to their limit at once, so a removal has a lower one. */
+const [maxHeld, maxHeldAtRemoval] = [8192, 512];
 /** Scratch space for `settle`. */
 const places = new Float64Array(maxHeld);
 
@@ -221,7 +221,7 @@ export class SortedList implements Ranking {
     if (last?.item === item && last.value === value) return void held.pop();
     held.push({ item, value, key: this.ordering.tieKey(item), sign });
     // What a small list holds back stays small beside it.
-    if (held.length >= Math.min(maxHeld, 4 + this.#size / 32)) this.settle();
+    if (held.length >= Math.min(sign > 0 ? maxHeld : maxHeldAtRemoval, 4 + this.#size / 32)) this.settle();
   }
 
   /** Returns whether the chunk then needs mending. */
