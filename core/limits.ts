@@ -41,7 +41,7 @@ export const limits = {
   queuedItems: 20_000,
   queuedMs: 5000,
   /** What one proxy may spend on tag sets, boards and documents: this much, and this much more for each photo. */
-  cacheBytes: 320 * 1024 * 1024,
+  cacheBytes: 384 * 1024 * 1024,
   cacheBytesPerPhoto: 32,
   shardWeight: 1_000_000,
   /** One row of an imported file. */

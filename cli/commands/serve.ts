@@ -27,7 +27,7 @@ export function addServeCommands(program: Command): void {
     .addOption(
       new Option(
         '--cache-mb <MiB>',
-        'memory for tag sets, boards and documents; by default 320, and 32 bytes a photo',
+        'memory for tag sets, boards and documents; by default 384, and 32 bytes a photo',
       )
         .argParser(wholeNumber(1, maxCacheMb))
         .env('RANKSHARD_CACHE_MB'),
