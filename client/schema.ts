@@ -5821,7 +5821,6 @@ export interface operations {
                             writable: boolean | null;
                             /** @description How far its clock is ahead of the index database's */
                             clockSkewMs: number | null;
-                            /** @description Beyond 100,000, this may be some seconds old */
                             photos: number | null;
                             bytes: number | null;
                             /** @description Rises by one for each vote that is cast or changed */

@@ -65,7 +65,7 @@ export function makeQuery(fields: Partial<QueryFields> & Pick<QueryFields, 'orde
   const range = hasRange ? [sinceMs, ageMs, untilMs, minVotes].join() : '';
   const hasNames = tags.length > 1 || anyTags || users || notTags.size + notUsers.size > 0 || rules.seed;
   const names = hasNames
-    ? spell(rules.seed, tags.slice(1), anyTags, notTags) + [users && checksum(users), checksum(notUsers)]
+    ? `${spell(rules.seed, tags.slice(1), anyTags, notTags)} ${checksum(users)} ${checksum(notUsers)}`
     : '';
   // The two boards that are always kept outlast a change of settings.
   const settings =
@@ -202,12 +202,13 @@ function spell(seed: string, ...lists: (Iterable<string> | undefined)[]): string
 }
 
 /** The same for any order of the names. Sorting and spelling 200 users would be a tenth of their page's cost, and no board has any. */
-function checksum(names: Iterable<string>): number {
+function checksum(names: ReadonlySet<string> | undefined): string {
+  if (!names) return '';
   let sum = 0;
   for (const name of names) {
     let hash = 1;
     for (let at = 0; at < name.length; at++) hash = scramble(hash ^ name.charCodeAt(at));
     sum += hash >>> 0;
   }
-  return sum;
+  return `${names.size}/${sum}`;
 }

@@ -19,7 +19,7 @@ export interface EmbedOptions {
   readonly logger?: Logger;
   /** How often a call may be tried again. 4 by default. */
   readonly retries?: number;
-  /** Memory for tag sets, boards and documents, in MiB. By default 224, and 32 bytes more for each photo. */
+  /** Memory for tag sets, boards and documents, in MiB. By default 384, and 32 bytes more for each photo. */
   readonly cacheMb?: number;
 }
 

@@ -26,8 +26,8 @@ interface UserColumns extends Columns {
   readonly points?: number[];
 }
 
-/** A smaller half is not worth its request. */
-const leastHalf = 32;
+/** Half of fewer is not worth its request. */
+const leastToHalve = 64;
 
 /** How calls of `rank` travel. */
 export const rankBatches: Batches<string> = {
@@ -39,7 +39,8 @@ export const rankBatches: Batches<string> = {
   mostBytes: mostBytesOf,
 
   // With two batches on their way, the app reads one reply while the proxy writes the other. But each may cost a query a scan.
-  mostItems: (query, unanswered) => (query ? Infinity : Math.max(leastHalf, Math.ceil(unanswered / 2))),
+  mostItems: (query, unanswered) =>
+    query || unanswered < leastToHalve ? Infinity : Math.ceil(unanswered / 2),
 
   request: (ids, group, { query }) => ranksRequest('/v1/ranks', { ids }, group, query),
 

@@ -98,8 +98,10 @@ export class KnownContests {
   }
 
   async #read(): Promise<void> {
-    const { rulesVersion } = this.#deps.topology;
+    const { rulesVersion, clock } = this.#deps.topology;
     const { contests } = await readRules(this.#deps.index, 0);
+    // The clock may be a little behind, and a contest that has just been closed would then stay blind.
+    await clock.read();
     this.#version = rulesVersion;
     this.#byTag = new Map(contests.map((contest) => [contest.tag, contest]));
     this.#deadlinesMs = contests

@@ -103,13 +103,15 @@ export const listOperations = {
     example: { body: { queries: ['limit=3', 'tag=sunset&sort=hot'] } },
     async run(cluster, caller, { body: { queries, brief, limit } }) {
       const most = brief ? limit : Math.min(limit, limits.pageItems);
+      const lists = await eachAtOnce(queries, (url) =>
+        cluster.view.readInTurn(caller.keyHash, url.length / nameChars, () =>
+          readListUrl(cluster, caller, url, brief),
+        ),
+      );
       let asked = 0;
-      const pages = await eachAtOnce(queries, async (url) => {
-        const { given, query, photo } = await cluster.view.readInTurn(
-          caller.keyHash,
-          url.length / nameChars,
-          () => readListUrl(cluster, caller, url, brief),
-        );
+      const pages = await eachAtOnce(lists, (read) => {
+        if (read instanceof Problem) throw read;
+        const { given, query, photo } = read;
         asked += given.limit;
         if (asked > most)
           throw new Problem('invalid', `The limits of a batch's pages add up to more than ${most}.`);

@@ -46,6 +46,17 @@ async function addPhotos(): Promise<string[]> {
 
 const photoIndex = fc.nat(8);
 
+test.each([
+  [63, {}, 1],
+  [64, {}, 2],
+  [64, { notTag: 'nsfw' }, 1],
+])('%i ranks with the query %j take %i requests', async (length, query, count) => {
+  const { id } = await client.addPhoto({ user: 'halves' });
+  const { watcher, requests } = watched();
+  await Promise.all(Array.from({ length }, () => watcher.rank(id, query)));
+  expect(requests).toHaveLength(count);
+});
+
 test('ranks that travel together get what they would get alone', async () => {
   const ids = await addPhotos();
   await site.settle();

@@ -49,6 +49,13 @@ test("one key's costly queries hold up neither another key's, nor its own cheap 
   expect(ended.indexOf('other 3')).toBeLessThan(3);
 });
 
+test("a query that names users never has a board's key, whatever their checksum", () => {
+  const keyOf = (more: object) => parseQuery({ tag: ['a', 'b'], ...more }, rules).key;
+  expect(keyOf({ notUser: '\u0001' })).not.toBe(keyOf({}));
+  expect(keyOf({ user: ['ann', 'bob'] })).toBe(keyOf({ user: ['bob', 'ann', 'bob'] }));
+  expect(keyOf({ user: ['ann', 'bob'] })).not.toBe(keyOf({ user: ['anb', 'bon'] }));
+});
+
 test('a pause of the whole process is not paid back as a rest', async () => {
   const { view } = withPhotos(1);
   const [now, timers] = [performance.now.bind(performance), vi.spyOn(globalThis, 'setTimeout')];

@@ -167,7 +167,7 @@ test('recover can give up a shard that is lost for good', async () => {
 
   expect((await site.run('recover', '--allow-missing', '--shard', site.shards[0]!.url)).exitCode).toBe(0);
   const { api, cluster } = await site.addProxy({ worker: true });
-  await expectClean({ ...site, api, cluster });
+  await expectClean({ ...site, api, cluster, shards: site.shards.slice(0, 1) });
   expect(await api.ranksOf(kept, 'all')).toEqual(kept.map((_, n) => n + 1));
   expect((await api.addPhoto({ user: 'alice' })).id).toMatch(/^8edd-/);
 });

@@ -202,7 +202,7 @@ export class PhotoListing implements Listing {
     return found.length >= skip + count || start >= end ? found.slice(skip, skip + count) : undefined;
   }
 
-  /** The newest photos of many users are among those of the few who posted last. Returns undefined unless those few do. */
+  /** The newest photos of many users are among those of the few who posted last. Returns undefined if a page takes in too many of them. */
   *#takeNewest(stretch: Stretch): Steps<number[] | undefined> {
     const { filter, ordering, query } = this;
     const { users, isOfEntries } = filter;

@@ -70,14 +70,14 @@ export class PhotoTable implements Figures {
   }
 
   /** The rows of these users' photos, with the hidden ones and without entries. */
-  rowsOf(all: readonly User[]): Uint32Array {
+  rowsOf(users: readonly User[]): Uint32Array {
     // Each pass is a short loop, so that its cache misses overlap.
-    const slots = all.map((user) => this.users.slot(user));
+    const slots = users.map((user) => this.users.slot(user));
     const starts = slots.map((slot) => this.#index.startOf(slot));
     const ends = slots.map((slot) => this.#index.endOf(slot));
-    let rows = new Uint32Array(all.reduce((sum, user) => sum + this.users.photos(user), 0));
+    let rows = new Uint32Array(users.reduce((sum, user) => sum + this.users.photos(user), 0));
     let count = 0;
-    all.forEach((user, at) => {
+    users.forEach((user, at) => {
       for (let place = starts[at] as number; place < (ends[at] as number); place++) {
         const row = this.#index.rowAt(place);
         if (row < 0 || this.#users[row] !== user) continue;

@@ -174,8 +174,8 @@ export class SortedList implements Ranking {
         const { value, key } = changes[at] as ListChange;
         const middle = (indexes[at] as number) + (left >>> 1);
         const first = values[middle] as number;
-        const isBefore = +(first > value) | (+(first === value) & +((keys[middle] as number) <= key));
-        (indexes[at] as number) += (left >>> 1) & -isBefore;
+        const advances = +(first > value) | (+(first === value) & +((keys[middle] as number) <= key));
+        (indexes[at] as number) += (left >>> 1) & -advances;
       }
     }
     return changes.map((change, at) => {

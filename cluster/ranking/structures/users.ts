@@ -24,7 +24,7 @@ export class Users {
   #ends = new Uint32Array(1);
   #photos = new Uint32Array(1);
   #slots = new Uint16Array(1);
-  #newestMinutes = new Int32Array(1);
+  #newestMinutes = new Uint32Array(1);
   /** Open addressing, with linear probing. */
   #cells = new Uint32Array(16);
   #count = 1;

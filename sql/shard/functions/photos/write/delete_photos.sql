@@ -21,10 +21,10 @@ begin
     null, rating, 0, case when not hidden then rating end, case when hidden then '{}' else tags end, 0))
   into size, changes from gone;
 
+  -- Every slot has its row. But a join, planned while the table was empty, would compare each row with each slot.
   with gone as (delete from photos where id = any (allowed) returning id)
-  update serials s set photos = s.photos - lost.photos
-  from (select slot_of(id) as slot, count(*) as photos from gone where not is_entry(id) group by 1) lost
-  where s.slot = lost.slot and s.slot = any (array(select slot_of(id) from gone));
+  insert into serials as s select slot_of(id), 0, -count(*) from gone where not is_entry(id) group by 1
+  on conflict (slot) do update set photos = s.photos + excluded.photos;
   perform delete_votes_of(allowed);
 
   return finish_photo_write(changes, size,
