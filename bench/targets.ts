@@ -212,7 +212,7 @@ export function rowNamed(name: RowName): Row {
     return { work: name.slice('again: '.length), unit: 'ms', limit: 'the first call' };
   if (name.startsWith('cold: ')) {
     const { work, unit } = rowNamed(name.slice('cold: '.length) as RowName);
-    return { work: `With no boards yet: ${work}`, unit };
+    return { work: `In a proxy's first minute: ${work}`, unit };
   }
   const appRow = name.slice('embedded: '.length) as AppRow;
   const row = appRows[appRow];

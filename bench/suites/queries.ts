@@ -73,7 +73,7 @@ export const queries: Suite = {
         };
       }
       const rows = Object.entries(siteQueries(gallery)).map(([name, draw]) => [name, rates(draw)] as const);
-      // The peer has its indexes from the start. The proxy builds its boards during the first pass.
+      // The peer has its indexes from the start. The proxy builds its boards in the first pass, and fills its budget in the second.
       const pass = (prefix: string): Promise<Results> =>
         rowsInRounds(Object.fromEntries(rows.map(([name, sides]) => [prefix + name, sides])), runLength);
       return { ...(await pass('cold: ')), ...(await pass('')) };

@@ -132,3 +132,23 @@ test('empty tags soon go, and over the budget so do the boards and tags that wer
   keepWithinBudget(state, (((tags + boards) / 2) * 8) / 7 + 1);
   expect([...state.tags.keys(), ...(await built())]).toEqual(['new', 'new rating', ' latest', ' rating']);
 });
+
+test.each([
+  ['push out an idle board if all of them fit', 2000, []],
+  ['make room for it if they do not', 20_000, [' votes']],
+])('documents %s', async (_, photos, kept) => {
+  const { state, read, built, evaluator } = withPhotos(photos);
+  evaluator.cache.costPerRow = 0;
+  await read({ sort: 'votes' });
+  await built();
+  const stored = { hidden: false, rating: 30_000, votes: 1, points: 30_000, stars: [], detailsJson: '{}' };
+  const ids = Array.from({ length: 2000 }, (_, n) => n + 1);
+  const found = new Map(ids.map((id) => [id, { ...stored, id, addedMs: id }]));
+  await state.documents.load(ids, async () => ({ photos: found, positions: [] }), true);
+  const { boards, documents } = cacheUse(state);
+  // With the pages, it is one byte short.
+  const budget = 2 * documents + boards;
+  vi.spyOn(state.pages, 'bytes', 'get').mockReturnValue(documents + 1);
+  keepWithinBudget(state, budget);
+  expect([await built(), state.documents.bytes === documents]).toEqual([kept, kept.length === 0]);
+});

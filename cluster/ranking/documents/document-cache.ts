@@ -42,6 +42,11 @@ export class DocumentCache {
     return this.#records.bytes;
   }
 
+  /** About what it would take to hold every photo. */
+  get bytesForAll(): number {
+    return (this.bytes / Math.max(this.#records.size, 1)) * this.#table.rowCount;
+  }
+
   /** Sets its share of the memory budget. To shrink, it drops the photos that are read least. */
   resize(maxBytes: number): void {
     this.#maxBytes = maxBytes;

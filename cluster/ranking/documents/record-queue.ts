@@ -29,10 +29,16 @@ export class RecordQueue {
   /** For each row, its segment's number times `segmentWords`, plus its first word. 0 if it has no record. */
   #places = new Uint32Array();
   #words = 0;
+  #size = 0;
 
   /** With the removed records that have yet to reach the front. */
   get bytes(): number {
     return 4 * this.#words;
+  }
+
+  /** How many rows have a record. */
+  get size(): number {
+    return this.#size;
   }
 
   has(row: Row): boolean {
@@ -61,6 +67,7 @@ export class RecordQueue {
     const textBytes = Buffer.byteLength(text);
     if (textBytes > maxTextBytes) return;
     const segment = this.#append(row, wordsFor(numbers.length, textBytes));
+    this.#size++;
     const at = this.#wordOf(row);
     segment.words.set([row, numbers.length, textBytes, ...numbers], at);
     segment.text.write(text, 4 * (at + head.words + numbers.length));
@@ -70,7 +77,7 @@ export class RecordQueue {
   remove(row: Row): void {
     if (!this.has(row)) return;
     blank(this.#segmentOf(row), this.#wordOf(row));
-    this.#places[row] = 0;
+    this.#forget(row);
   }
 
   /** Takes the oldest record from the front. If `keeps` its row, it joins the back again. Returns whether it did. */
@@ -81,12 +88,17 @@ export class RecordQueue {
     const size = sizeAt(segment, start);
     const isKept = row !== removed && keeps(row);
     if (isKept) this.#append(row, size).words.set(words.subarray(start, start + size), this.#wordOf(row));
-    else if (row !== removed) this.#places[row] = 0;
+    else if (row !== removed) this.#forget(row);
     blank(segment, start);
     segment.start += size;
     this.#words -= size;
     if (segment.start === segment.end) this.#segments.delete((this.#queue.shift() as Segment).number);
     return isKept;
+  }
+
+  #forget(row: Row): void {
+    this.#places[row] = 0;
+    this.#size--;
   }
 
   #append(row: Row, size: number): Segment {

@@ -14,8 +14,11 @@ export interface CacheUse {
 const maxIdleSeconds = 600;
 /** Callers can make up any number of tags, and reading an empty one again costs little. */
 const maxIdleSecondsIfEmpty = 10;
-/** The others leave documents at least this much of the budget. */
-const documentsShare = 1 / 8;
+/**
+ * The others leave documents this much of the budget, or up to `whole` if that holds every photo. A page waits for a shard if
+ * any of its photos is missing, so the last few of them are worth more than the boards that are read least.
+ */
+const documentsShare = { least: 1 / 8, whole: 2 / 3 };
 
 export function cacheUse({ table, tags, boards, pages, documents, cacheBytes }: ViewState): CacheUse {
   const sum = (kept: readonly { bytes: number }[]): number =>
@@ -33,10 +36,12 @@ export function cacheUse({ table, tags, boards, pages, documents, cacheBytes }: 
 export function keepWithinBudget(state: ViewState, budget: number = cacheUse(state).budget): void {
   const { tags, boards, documents } = state;
   const use = cacheUse(state);
+  const fitWhole = documents.bytesForAll <= documentsShare.whole * budget;
+  const reserved = Math.max(documentsShare.least * budget, fitWhole ? use.documents : 0);
   let free = budget - use.tags - use.boards - use.pages;
   for (let idleSeconds = maxIdleSeconds; idleSeconds >= 0; idleSeconds = Math.ceil(idleSeconds / 2) - 1) {
     const isDue = (kept: { idleSeconds: number }): boolean =>
-      kept.idleSeconds >= idleSeconds && (idleSeconds === maxIdleSeconds || free < documentsShare * budget);
+      kept.idleSeconds >= idleSeconds && (idleSeconds === maxIdleSeconds || free < reserved);
     for (const board of boards.all) {
       if (isPermanent(board) || !isDue(board)) continue;
       boards.drop(board);
@@ -48,7 +53,7 @@ export function keepWithinBudget(state: ViewState, budget: number = cacheUse(sta
       tags.delete(tag);
       free += set.bytes;
     }
-    if (free >= documentsShare * budget) break;
+    if (free >= reserved) break;
   }
   for (const kept of [...boards.all, ...tags.values()]) kept.idleSeconds++;
   documents.resize(Math.max(free, 0));

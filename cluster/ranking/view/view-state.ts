@@ -24,7 +24,7 @@ export type PhotoUpdate = PhotoFacts & Pick<Change, 'photo' | 'tags' | 'oldTags'
 
 const maxAwaited = 100_000;
 /** Pages are on the heap, so they take this much of the budget, and no more of one that is above the least default. */
-const pagesShare = 1 / 4;
+const pagesShare = 1 / 6;
 
 /**
  * All that a proxy knows of the photos: the counters, the photo table, the tags' sets, the boards and the cached documents.
