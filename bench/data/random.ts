@@ -1,3 +1,5 @@
+import { scramble as scrambleSigned } from '../../core/hash.ts';
+
 /** A repeatable stream of numbers in [0, 1) for each seed: a counter, scrambled by MurmurHash3's finalizer. */
 export function randomStream(seed: number): () => number {
   let state = scramble(seed);
@@ -7,11 +9,9 @@ export function randomStream(seed: number): () => number {
   };
 }
 
-/** Maps 32-bit integers one to one onto others that look random. */
+/** Maps 32-bit integers one to one onto others that look random, and are not negative. */
 export function scramble(value: number): number {
-  let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-  return (bits ^ (bits >>> 16)) >>> 0;
+  return scrambleSigned(value) >>> 0;
 }
 
 export function pick<Item>(items: readonly Item[]): Item {

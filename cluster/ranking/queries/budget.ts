@@ -36,8 +36,8 @@ export function cacheUse({ table, tags, boards, pages, documents, cacheBytes }: 
 export function keepWithinBudget(state: ViewState, budget: number = cacheUse(state).budget): void {
   const { tags, boards, documents } = state;
   const use = cacheUse(state);
-  const fitWhole = documents.bytesForAll <= documentsShare.whole * budget;
-  const reserved = Math.max(documentsShare.least * budget, fitWhole ? use.documents : 0);
+  const allFit = documents.bytesForAll <= documentsShare.whole * budget;
+  const reserved = Math.max(documentsShare.least * budget, allFit ? use.documents : 0);
   let free = budget - use.tags - use.boards - use.pages;
   for (let idleSeconds = maxIdleSeconds; idleSeconds >= 0; idleSeconds = Math.ceil(idleSeconds / 2) - 1) {
     const isDue = (kept: { idleSeconds: number }): boolean =>

@@ -211,10 +211,11 @@ export class PhotoListing implements Listing {
     const times = new Float64Array(users.members.map((user) => table.users.newestMs(user))).sort();
     for (let count = stretch.skip + stretch.count; count < times.length; count *= 3) {
       const afterMs = times.at(-1 - count) as number;
-      const few = users.activeAfter(afterMs);
-      if (2 * few.photos > this.#smallestSource()[0]) break;
-      yield few.photos;
-      const items = yield* takeBest(scanRows(table.rowsOf(few.members), filter, users), ordering, stretch);
+      const few = users.members.filter((user) => table.users.newestMs(user) > afterMs);
+      const size = table.users.photosOf(few);
+      if (2 * size > this.#smallestSource()[0]) break;
+      yield size;
+      const items = yield* takeBest(scanRows(table.rowsOf(few), filter), ordering, stretch);
       if (items.length === stretch.count && table.addedMs(items.at(-1) as Row) > afterMs) return items;
     }
   }

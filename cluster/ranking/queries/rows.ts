@@ -13,16 +13,11 @@ export type Rows = RowSet | Uint32Array | number;
 const block = new Uint32Array(blockSize);
 
 /** The rows that pass a filter. Those of a set or a number come in order. */
-export function scanRows(rows: Rows, filter: Filter, knownToBeIn: unknown = rows): Scan {
-  return (visit, sift) => visitRows(rows, filter, knownToBeIn, visit, sift);
+export function scanRows(rows: Rows, filter: Filter): Scan {
+  return (visit, sift) => visitRows(rows, filter, visit, sift);
 }
 
-function* visitRows(
-  rows: Rows,
-  filter: Filter,
-  knownToBeIn: unknown,
-  ...[visit, sift]: Parameters<Scan>
-): Steps {
+function* visitRows(rows: Rows, filter: Filter, ...[visit, sift]: Parameters<Scan>): Steps {
   const size = typeof rows === 'number' ? rows : rows instanceof RowSet ? rows.size : rows.length;
   yield size * (1 + filter.setCount / 16);
   const most = Math.ceil(blockSize / (1 + filter.setCount / 16));
@@ -31,7 +26,7 @@ function* visitRows(
     length = Math.min(length, most);
     const count = fill(block.subarray(0, length), rows, next);
     next = rows instanceof RowSet ? (block[count - 1] as Row) + 1 : next + count;
-    visit(block.subarray(0, filter.narrow(block, count, knownToBeIn, sift)));
+    visit(block.subarray(0, filter.narrow(block, count, rows, sift)));
     if (count < length) return;
     yield 0;
   }

@@ -75,7 +75,7 @@ export class PhotoTable implements Figures {
     const slots = users.map((user) => this.users.slot(user));
     const starts = slots.map((slot) => this.#index.startOf(slot));
     const ends = slots.map((slot) => this.#index.endOf(slot));
-    let rows = new Uint32Array(users.reduce((sum, user) => sum + this.users.photos(user), 0));
+    let rows = new Uint32Array(this.users.photosOf(users));
     let count = 0;
     users.forEach((user, at) => {
       for (let place = starts[at] as number; place < (ends[at] as number); place++) {

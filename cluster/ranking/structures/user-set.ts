@@ -2,38 +2,21 @@ import type { PhotoTable } from './photo-table.ts';
 import type { Row } from './row-index.ts';
 import { noUser, type User } from './users.ts';
 
-/** Some users who have photos. */
+/** Those of some users who have photos. */
 export class UserSet {
   readonly members: readonly User[];
   readonly photos: number;
-  /** A bit for the low 12 bits of each member's number, which spares most others the search. */
+  /** A bit for the low 12 bits of each member's number, which spares most others a look into the set. */
   readonly #sieve: number[] = new Array(256).fill(0);
+  readonly #set: Set<User>;
   readonly #table: PhotoTable;
-  #set: Set<User> | undefined;
 
-  /** None may come twice. */
-  constructor(table: PhotoTable, members: readonly User[]) {
+  constructor(table: PhotoTable, names: ReadonlySet<string>) {
     this.#table = table;
-    this.members = members;
-    this.photos = members.reduce((sum, user) => sum + table.users.photos(user), 0);
-    for (const user of members) (this.#sieve[user & 255] as number) |= 1 << ((user >>> 8) & 15);
-  }
-
-  static named(table: PhotoTable, names: ReadonlySet<string>): UserSet {
-    const users = [...names].map((name) => table.users.find(name));
-    return new UserSet(
-      table,
-      users.filter((user) => user !== noUser),
-    );
-  }
-
-  /** Those of them who may have a photo that was added after this time. */
-  activeAfter(ms: number): UserSet {
-    const { users } = this.#table;
-    return new UserSet(
-      this.#table,
-      this.members.filter((user) => users.newestMs(user) > ms),
-    );
+    this.members = [...names].map((name) => table.users.find(name)).filter((user) => user !== noUser);
+    this.photos = table.users.photosOf(this.members);
+    this.#set = new Set(this.members);
+    for (const user of this.members) (this.#sieve[user & 255] as number) |= 1 << ((user >>> 8) & 15);
   }
 
   /** Moves those of the first `count` rows that are its members', or else those that are not, to the front. Returns how many. */
@@ -42,8 +25,7 @@ export class UserSet {
     for (let at = 0; at < count; at++) {
       const user = this.#table.user(rows[at] as Row);
       const mayBeMember = (((this.#sieve[user & 255] as number) >>> ((user >>> 8) & 15)) & 1) === 1;
-      if (mayBeMember) this.#set ??= new Set(this.members);
-      if ((mayBeMember && this.#set?.has(user)) === keepsMembers) rows[kept++] = rows[at] as Row;
+      if ((mayBeMember && this.#set.has(user)) === keepsMembers) rows[kept++] = rows[at] as Row;
     }
     return kept;
   }

@@ -60,6 +60,10 @@ export class Users {
     return this.#photos[user] as number;
   }
 
+  photosOf(users: readonly User[]): number {
+    return users.reduce((sum, user) => sum + this.photos(user), 0);
+  }
+
   /** No photo that a user has, or ever had, was added later. */
   newestMs(user: User): number {
     return msPerMinute * (this.#newestMinutes[user] as number);

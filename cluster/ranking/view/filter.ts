@@ -37,8 +37,8 @@ export class Filter {
     this.all = setsOf(query.tags);
     this.any = query.anyTags && setsOf(query.anyTags);
     this.none = setsOf(query.notTags);
-    this.users = query.users && UserSet.named(table, query.users);
-    this.notUsers = query.notUsers.size > 0 ? UserSet.named(table, query.notUsers) : undefined;
+    this.users = query.users && new UserSet(table, query.users);
+    this.notUsers = query.notUsers.size > 0 ? new UserSet(table, query.notUsers) : undefined;
     this.isOfEntries = isOfEntries(query);
     this.sinceMs = query.ageMs === undefined ? (query.sinceMs ?? -Infinity) : Date.now() - query.ageMs;
     this.untilMs = query.untilMs ?? Infinity;
@@ -61,7 +61,7 @@ export class Filter {
 
   /**
    * Moves those of the first `count` rows that pass to the front, and returns how many they are. Each condition has a short loop of its
-   * own, which is several times faster than one loop over all of them. The rows may be known to be in some set, of rows or of users.
+   * own, which is several times faster than one loop over all of them. The rows may be known to be in some set.
    */
   narrow(rows: Uint32Array, count: number, knownToBeIn?: unknown, sift?: Sift): number {
     const { all, any, none, users, notUsers } = this;
@@ -74,7 +74,7 @@ export class Filter {
     if (this.hasSpan) left = table.narrowByTime(rows, left, this.sinceMs, this.untilMs);
     // The conditions below seldom drop many.
     if (sift) left = sift(rows, left);
-    if (users && users !== knownToBeIn) left = users.narrow(rows, left, true);
+    if (users) left = users.narrow(rows, left, true);
     left = table.narrow(rows, left, this.#kinds, this.#minVotes);
     if (notUsers) left = notUsers.narrow(rows, left, false);
     // An entry has no tag but its contest's, so its photo answers for the others.
